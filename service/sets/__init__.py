@@ -1,0 +1,1 @@
+"""Gene and compound sets cut from a network."""

@@ -1,0 +1,67 @@
+"""Sets as a sparse matrix over the measured features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, compress, repeat
+
+import numpy as np
+from scipy import sparse
+
+from eigenpath.arrays import Flags, Floats, Integers, Sets
+
+
+@dataclass(frozen=True)
+class Membership:
+    names: list[str]
+    matrix: sparse.csr_array
+    """Sets by features, 1 where a set holds a feature."""
+
+    @classmethod
+    def of(cls, sets: Sets, features: Sequence[str]) -> "Membership":
+        """Count each member once, and drop the sets with no member among `features`."""
+        position = {feature: index for index, feature in enumerate(features)}
+        sizes = np.fromiter(map(len, sets.values()), np.int32, len(sets))
+        members = chain.from_iterable(sets.values())
+        columns = np.fromiter(map(position.get, members, repeat(-1)), np.int32, sizes.sum())
+        rows = np.repeat(np.arange(len(sets), dtype=np.int32), sizes)
+        known = columns >= 0
+        ones = np.ones(known.sum(), dtype=bool)
+        shape = len(sets), len(features)
+        # Built by column, so that transposing sorts each set's members in linear time.
+        matrix = sparse.csc_array((ones, (rows[known], columns[known])), shape=shape).tocsr()
+        measured = np.diff(matrix.indptr) > 0
+        return cls(list(compress(sets, measured)), matrix[measured].astype(np.float32))
+
+    @cached_property
+    def sizes(self) -> Integers:
+        return np.diff(self.matrix.indptr)
+
+    @cached_property
+    def sets_per_feature(self) -> Integers:
+        return np.bincount(self.matrix.indices, minlength=self.matrix.shape[1])
+
+    def members(self, index: int) -> Integers:
+        return self.matrix.indices[self.matrix.indptr[index] : self.matrix.indptr[index + 1]]
+
+    def means(self, values: Floats) -> Floats:
+        """Each set's mean of one value per feature."""
+        return np.asarray(self.matrix @ values / self.sizes)
+
+    def count_in(self, chosen: Flags) -> Integers:
+        """For each feature, how many of the chosen sets hold it."""
+        return np.asarray(chosen @ self.matrix).astype(int)
+
+    @cached_property
+    def factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Two matrices whose product averages over each set, and which are quicker to apply.
+
+        Isozymes are in all the same sets, so each such group is summed once.
+        """
+        signatures = np.random.default_rng(0).random(len(self.names)) @ self.matrix
+        _, first, groups = np.unique(signatures, return_index=True, return_inverse=True)
+        ones = np.ones(len(groups), np.float32)
+        within_groups = sparse.csr_array((ones, (groups, np.arange(len(groups)))))
+        across_groups = self.matrix[:, first]
+        across_groups.data /= np.repeat(self.sizes, np.diff(across_groups.indptr))
+        return across_groups, within_groups
