@@ -1,0 +1,61 @@
+"""Cells as text: tidied on the way in, and kept from running as formulas on the way out."""
+
+import datetime
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+# Narrower than the markers of a missing number: "none", "-" and "Na" can be a group's name.
+MISSING_TEXT = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "<NA>", "---"})
+
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_WHOLE = re.compile(r"\d+\.0")
+
+
+def text(cell: object) -> str:
+    """Any cell as stripped text: 2519.0 gives "2519", and a missing value ""."""
+    if isinstance(cell, str):
+        cell = cell.strip().strip("\ufeff\u200b").replace("\xa0", " ")
+        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+    if cell is None or cell is pd.NA or cell is pd.NaT or cell != cell:
+        return ""
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def texts(cells: Iterable[object]) -> list[str]:
+    return list(map(text, cells.tolist() if isinstance(cells, pd.Series | pd.Index) else cells))
+
+
+def identifiers(cells: Iterable[object]) -> list[str]:
+    """Cells as text, without the ".0" that whole-number ids gain in a column of floats."""
+    return [c[:-2] if c[-2:] == ".0" and _WHOLE.fullmatch(c) else c for c in texts(cells)]
+
+
+def inert(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run. `text` takes it off again."""
+    return "'" + cell if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell) else cell
+
+
+def join(cells: Iterable[str], separator: str = "\t") -> str:
+    """One line of a delimited file, quoted where it must be."""
+    return separator.join([quoted(cell, separator) for cell in cells])
+
+
+def quoted(cell: str, separator: str = "\t") -> str:
+    if separator in cell or '"' in cell or "\n" in cell or "\r" in cell:
+        return '"' + cell.replace('"', '""') + '"'
+    return cell
+
+
+def listing(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, for a message."""
+    names = [name if len(name) <= 80 else name[:77] + "..." for name in map(str, items)]
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

@@ -1,0 +1,189 @@
+"""An experiment: measurements, with what is known of each feature and each sample."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from eigenpath.errors import InputError
+from eigenpath.readers import headings, layout
+from eigenpath.readers.cells import MISSING_TEXT, listing, text, texts
+from eigenpath.readers.documents import Document
+from eigenpath.readers.formats import Table, read_table
+from eigenpath.readers.grid import Grid, Source, parse
+from eigenpath.readers.numbers import is_number, to_numbers
+from eigenpath.readers.ranking import is_results_table
+from eigenpath.readers.sheets import Classes, Match, match_sheet, read_sheet
+
+_HEADER = -1
+_NAME_COLUMNS = 8  # sample names are sought in this many columns from the left
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Every input feature is a row, under its label as given, which may repeat or be ""."""
+
+    values: pd.DataFrame  # features x samples, float64, NaN where missing
+    annotations: pd.DataFrame  # the same rows: the columns that are not samples, as text
+    samples: pd.DataFrame  # a row for each column of `values`, as text, "" where missing
+    notes: tuple[str, ...]  # decisions that the user should know of
+
+
+def read_experiment(
+    table: Source,
+    samples: "Source | pd.Series[str] | None" = None,
+    *,
+    sample_columns: Sequence[str] = (),
+    worksheet: str | None = None,
+) -> Experiment:
+    """Read a table of measurements, and match it to its sample sheet by name.
+
+    `table` is a file, a DataFrame or an AnnData, with samples in rows or in columns. `samples`
+    is a sheet, a CLS file, a DataFrame or a Series. `sample_columns` are never taken for
+    features, even if they hold numbers; they need not exist.
+    """
+    wanted = {text(name).casefold() for name in sample_columns}
+    source = read_table(table, worksheet)
+    sheet = None if samples is None else read_sheet(samples)
+    name = source.grid.name
+    matrix, match = _lay_out(source, sheet if isinstance(sheet, Grid) else None, wanted)
+    _check(matrix, name)
+    notes = [*source.grid.notes, *matrix.notes]
+    if matrix.left_out:
+        notes.append(
+            f"Left out, as the sample sheet does not list them: {listing(matrix.left_out)}."
+        )
+
+    described = matrix.attributes.set_axis(pd.Index(matrix.samples, dtype=str))
+    if match:
+        given, remarks = match.describe(matrix.samples)
+        described, notes = _overlay(described, given), notes + remarks
+    elif isinstance(sheet, Classes):
+        described = _overlay(described, sheet.describe(matrix.samples))
+    elif group := _find_group(described, wanted, in_table=not source.attributes):
+        described = described.assign(group=described[group])
+        notes.append(f"The groups are those of {group!r}, unless --group names another column.")
+    described = _tidy(described, wanted).rename_axis("sample")
+
+    index = pd.Index(matrix.features, dtype=str)
+    values = pd.DataFrame(matrix.values, index, described.index.rename(None), copy=False)
+    if (empty := np.isnan(matrix.values).all(axis=0)).any():
+        notes.append(f"Left out, as they have no values: {listing(values.columns[empty])}.")
+        values, described = values.loc[:, ~empty], described[~empty]
+    annotations = matrix.annotations.set_axis(index)
+    for lookup in source.lookups:
+        annotations = _annotate(annotations, lookup)
+    return Experiment(values, annotations, described, tuple(notes))
+
+
+def _lay_out(
+    table: Table, sheet: Grid | None, wanted: set[str]
+) -> tuple[layout.Matrix, Match | None]:
+    grid, fixed = table.grid, table.sample_start is not None
+    if len(grid.header) < 2 or not len(grid.body):
+        raise InputError(
+            f"{grid.name} holds no table of measurements; it starts {listing(grid.header, 3)!r}. It "
+            "needs a header and rows, in columns separated by tabs, commas or semicolons."
+        )
+    if not fixed:
+        if is_results_table(grid):
+            raise InputError(
+                f"{grid.name} is a table of results ({listing(grid.header, 7)}), not of samples. "
+                "Add --ranked to use it, or give the measurements that it came from."
+            )
+        grid = layout.with_full_header(grid.without_row_numbers(), wanted)
+    match, column, notes = None, None, []
+    if sheet:
+        candidates = {_HEADER: grid.header[table.sample_start or 1 :]}
+        for j in reversed(range(0 if fixed else min(_NAME_COLUMNS, len(grid.header)))):
+            if j == 0 or not grid.numeric[j] or grid.header[j] in headings.SAMPLE:
+                candidates[j] = grid.text(j)
+        key, match = match_sheet(sheet, candidates, grid.name)
+        column = None if key == _HEADER else key
+    elif not fixed:
+        column, notes = layout.find_sample_column(grid, wanted)
+    listed = match.pairs if match else None
+    if column is None:
+        matrix = layout.samples_in_columns(replace(table, grid=grid), listed)
+    else:
+        known = {heading.casefold() for heading in sheet.header} if sheet else set()
+        matrix = layout.samples_in_rows(grid, column, listed, wanted | known)
+    return replace(matrix, notes=notes + matrix.notes), match
+
+
+def _check(matrix: layout.Matrix, name: str) -> None:
+    if np.isnan(matrix.values).all():
+        raise InputError(f"{name} has no columns of numbers. Give the table of measurements.")
+    if "" in matrix.samples:
+        position = matrix.samples.index("") + 1
+        raise InputError(f"Sample number {position} of {name} has no name. Name or remove it.")
+    if repeated := [sample for sample, count in Counter(matrix.samples).items() if count > 1]:
+        raise InputError(
+            f"{name} has several samples named {listing(repeated)}. Give each its own name."
+        )
+    if len(rows := np.flatnonzero(np.isinf(matrix.values).any(axis=1))):
+        raise InputError(
+            f"{name} has infinite values for {listing(matrix.features[i] for i in rows)}. "
+            "Empty these cells; if they are logs of zero, give the values before the log."
+        )
+
+
+def _overlay(own: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+    """The sheet's columns, then those of the table's own that it does not replace."""
+    replaced = {name.casefold() for name in given.columns}
+    return pd.concat([given, own[[c for c in own.columns if c.casefold() not in replaced]]], axis=1)
+
+
+def _find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str | None:
+    """With no column called "group": the one that plainly holds the groups, if any does."""
+    if wanted - {"group"} and "group" not in wanted:
+        return None
+    if any(name.casefold() == "group" for name in described.columns):
+        return None
+    varying = [c for c in described.columns if 1 < described[c].nunique() < len(described)]
+    varying = [name for name in varying if name != "source" and name not in headings.SAMPLE]
+    named = [name for name in varying if name in headings.GROUP]
+    words = [name for name in varying if not all(map(is_number, described[name]))]
+    if named:
+        return named[0]
+    in_second_place = in_table and words[:1] == described.columns[:1].tolist()
+    return words[0] if words and (len(words) == 1 or in_second_place) else None
+
+
+def _tidy(described: pd.DataFrame, wanted: set[str]) -> pd.DataFrame:
+    """Missing markers as "", and numbers with a decimal comma as Python reads them."""
+    described = described.mask(described.isin(MISSING_TEXT), "")
+    for name in described.columns:
+        original = name.removesuffix(".1")
+        twin = described[original if original in described else name]
+        if original.casefold() in wanted and not described[name].equals(twin):
+            raise InputError(f"The samples have two columns named {original!r}. Rename one.")
+        if any("," in cell for cell in described[name]):
+            with suppress(InputError):  # not numbers, then
+                numbers = to_numbers(described[[name]], None, "", list(described.index), [name])
+                described[name] = texts(numbers[:, 0])
+    return described
+
+
+def _annotate(annotations: pd.DataFrame, lookup: Document) -> pd.DataFrame:
+    """Add the columns of another table in the same file, if it lists the same features."""
+    try:
+        grid = parse(lookup)
+    except InputError:
+        return annotations  # a worksheet of remarks
+    # mwTab writes a name's commas as underscores in one block and not in the other.
+    keys = [label.replace(",", "_") for label in annotations.index]
+    for j in range(min(_NAME_COLUMNS, len(grid.header))):
+        theirs = pd.Index([label.replace(",", "_") for label in grid.text(j)])
+        if 2 * pd.Index(keys).isin(theirs).sum() <= len(keys):
+            continue
+        extra = grid.texts(
+            [k for k, h in enumerate(grid.header) if k != j and h not in annotations]
+        )
+        if theirs.tolist() != keys:
+            extra = extra.set_axis(theirs)[~theirs.duplicated()].reindex(keys).fillna("")
+        return pd.concat([annotations, extra.set_axis(annotations.index)], axis=1)
+    return annotations

@@ -1,0 +1,166 @@
+"""Formats that wrap a table: GCT, GEO series matrices, mwTab and AnnData; and CLS labels."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from eigenpath.errors import InputError
+from eigenpath.readers.cells import listing, texts
+from eigenpath.readers.documents import Document, check_limit, read_document
+from eigenpath.readers.grid import Grid, Source, distinct, from_frame, parse
+from eigenpath.readers.rows import MAX_CELLS, find_separator, split
+
+
+@dataclass(frozen=True)
+class Table:
+    """A grid, and what its format says about it."""
+
+    grid: Grid
+    sample_start: int | None = None  # where the format fixes it: this column on are the samples
+    attributes: dict[str, dict[str, str]] = field(default_factory=dict)  # name: sample: value
+    lookups: tuple[Document, ...] = ()  # other tables in the file that may describe the features
+
+
+def read_table(source: Source, worksheet: str | None) -> Table:
+    if isinstance(source, pd.DataFrame):
+        return Table(from_frame(source, numbers=True))
+    if all(hasattr(source, name) for name in ("X", "obs", "var")):
+        return _anndata(source)
+    document = read_document(source, worksheet)
+    top = [line.lstrip('" ') for line in document.lines[:200] if line.strip()]
+    if re.match(r"#1\.[23]\b", top[0]):
+        return _gct(document)
+    if any(line.startswith(("!Series_", "!series_matrix")) for line in top):
+        return _series_matrix(document)
+    if any(line.startswith("#METABOLOMICS WORKBENCH") for line in top):
+        return _mwtab(document)
+    document.refuse_rivals()
+    return Table(parse(document, numbers=True), lookups=document.others)
+
+
+def _gct(document: Document) -> Table:
+    """Line 2 counts rows and samples, and in version 1.3 also the fields that describe each."""
+    filled = [i for i, line in enumerate(document.lines[:50]) if re.search(r"\w", line)]
+    counts = re.findall(r"\d+", document.lines[filled[1]]) if len(filled) > 3 else []
+    if len(counts) not in (2, 4):
+        raise InputError(f"Line 2 of {document.name} must count its rows and samples, as in GCT.")
+    height, width, row_fields, sample_fields = [*map(int, counts), 1, 0][:4]
+    table = document.part(filled[2])
+    separator = find_separator(table.lines)
+    header, *fields = (split(line, separator) for line in table.lines[: 1 + sample_fields])
+    start = 1 + row_fields
+    grid = parse(replace(table, lines=_blank(table.lines, 1, sample_fields)), numbers=True)
+    if (len(grid.body), len(grid.header) - start) != (height, width):
+        raise InputError(
+            f"{document.name} declares {height:,} rows and {width} samples, but holds "
+            f"{len(grid.body):,} and {len(grid.header) - start}. "
+            "Copy it again if it was cut short, or correct its line 2."
+        )
+    attributes = {row[0]: dict(zip(header[start:], row[start:], strict=False)) for row in fields}
+    return Table(grid, start, attributes)
+
+
+def _blank(lines: list[str], start: int, count: int) -> list[str]:
+    """Hide some lines from the parser, keeping the numbers of the rest."""
+    return lines[:start] + [""] * min(count, len(lines)) + lines[start + count :]
+
+
+def _section(document: Document, begin: str, end: str) -> Document | None:
+    opens, closes = (re.compile(rf'"?({pattern})\b').match for pattern in (begin, end))
+    start = next((i + 1 for i, line in enumerate(document.lines) if opens(line)), None)
+    if start is None:
+        return None
+    for stop in range(len(document.lines) - 1, start - 1, -1):
+        if closes(document.lines[stop]):
+            return document.part(start, stop)
+    raise InputError(f"{document.name} stops in the middle of its table. Download it again.")
+
+
+def _series_matrix(document: Document) -> Table:
+    section = _section(document, "!series_matrix_table_begin", "!series_matrix_table_end")
+    if section is None or len(section.lines) < 2:
+        raise InputError(
+            f"{document.name} describes samples but holds no values, as is usual for RNA-seq. "
+            "Use the table of counts among the series' supplementary files."
+        )
+    grid = parse(section, numbers=True)
+    separator = find_separator(section.lines)
+    attributes: dict[str, dict[str, str]] = {}
+    for line in document.lines[: section.first_line - document.first_line]:
+        key, *cells = split(line, separator)
+        for sample, cell in zip(grid.header[1:], cells, strict=False):
+            if key.startswith("!Sample_characteristics") and cell:
+                # Samples need not list their characteristics in the same order.
+                name, colon, value = cell.partition(":")
+                name, value = (name, value) if colon else ("characteristics", cell)
+                attributes.setdefault(name.strip(), {}).setdefault(sample, value.strip())
+            elif key in ("!Sample_title", "!Sample_source_name_ch1"):
+                attributes.setdefault(key.split("_")[1], {})[sample] = cell
+    return Table(grid, 1, attributes)
+
+
+def _mwtab(document: Document) -> Table:
+    block = "(MS_METABOLITE|NMR_METABOLITE|NMR_BINNED)_DATA"
+    section = _section(document, f"{block}_START", f"{block}_END")
+    if section is None or len(section.lines) < 2:
+        raise InputError(
+            f"{document.name} holds no table of metabolites. Use the study's results file."
+        )
+    attributes: dict[str, dict[str, str]] = {}
+    for line in document.lines:
+        if line.startswith("SUBJECT_SAMPLE_FACTORS"):
+            _, subject, sample, factors, extra = [*split(line), "", "", "", ""][:5]
+            pairs = [pair.partition(":") for pair in factors.split("|")]
+            pairs += [pair.partition("=") for pair in extra.split(";")]
+            for name, _, value in [*pairs, ("subject", "", subject.strip("-"))]:
+                if value.strip():
+                    attributes.setdefault(name.strip(), {})[sample] = value.strip()
+    if section.lines[1].startswith("Factors"):
+        section = replace(section, lines=_blank(section.lines, 1, 1))
+    lookup = _section(document, "METABOLITES_START", "METABOLITES_END")
+    return Table(parse(section, numbers=True), 1, attributes, (lookup,) if lookup else ())
+
+
+def _anndata(data: Any) -> Table:
+    if data.X is None:
+        raise InputError("The AnnData has no X. Put the layer to analyse there.")
+    check_limit("The AnnData", len(data.obs) * len(data.var), MAX_CELLS, "cells")
+    values = data.to_df().T
+    frame = pd.concat([data.var.reset_index(drop=True), values.reset_index(drop=True)], axis=1)
+    grid = from_frame(frame.set_axis(pd.Index(texts(data.var.index), dtype=object)), "the AnnData")
+    samples = texts(data.obs.index)
+    attributes = {
+        name: dict(zip(samples, texts(data.obs.iloc[:, j]), strict=True))
+        for j, name in enumerate(distinct(texts(data.obs.columns)))
+    }
+    return Table(grid, 1 + data.var.shape[1], attributes)
+
+
+def read_classes(document: Document) -> dict[str, list[str]] | None:
+    """The columns that a CLS file gives, in the table's order; None for any other file."""
+    lines = [line.strip(' \t,;"') for line in document.lines[:10_000]]
+    lines = [line for line in lines if line]
+    if lines and lines[0].casefold() == "#numeric":
+        profiles = (profile.partition("\n") for profile in "\n".join(lines[1:]).split("#")[1:])
+        return {name.strip(): values.split() for name, _, values in profiles}
+    if len(lines) < 3 or not re.fullmatch(r"\d+\s+\d+\s+1", lines[0]) or lines[1][0] != "#":
+        return None
+    size, count, _ = map(int, lines[0].split())
+    names, labels = lines[1][1:].split(), " ".join(lines[2:]).split()
+    seen = list(dict.fromkeys(labels))
+    if (len(labels), len(names), len(seen)) != (size, count, count):
+        raise InputError(
+            f"{document.name} declares {size} samples in {count} classes, but names {len(names)} "
+            f"classes and has {len(labels)} labels of {len(seen)} kinds. Make these agree."
+        )
+    if set(seen) == set(names):
+        return {"group": labels}
+    if set(seen) == set(map(str, range(count))) and seen != sorted(seen, key=int):
+        # GSEA names the classes in order of appearance, GenePattern by their numbers.
+        raise InputError(
+            f"In {document.name} the first label is {seen[0]}, and programs disagree on which of "
+            f"{listing(names)} that is. Write the class names in place of the numbers."
+        )
+    return {"group": [names[seen.index(label)] for label in labels]}

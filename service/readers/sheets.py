@@ -1,0 +1,152 @@
+"""Sample sheets: finding the column that names the samples, and the row for each sample."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from eigenpath.errors import InputError
+from eigenpath.readers import headings
+from eigenpath.readers.cells import listing
+from eigenpath.readers.documents import read_document
+from eigenpath.readers.formats import read_classes
+from eigenpath.readers.grid import Grid, Source, from_frame, parse
+from eigenpath.readers.names import pair_names, pair_parts
+
+Pairing = Callable[[Sequence[str], Sequence[str]], dict[str, str]]
+
+_SHEET_TITLE = re.compile("sample|meta ?data|design|pheno|coldata", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Sample attributes by position, from a CLS file."""
+
+    name: str
+    columns: dict[str, list[str]]
+
+    def describe(self, samples: Sequence[str]) -> pd.DataFrame:
+        for labels in self.columns.values() or [[]]:
+            if len(labels) != len(samples):
+                raise InputError(
+                    f"{self.name} has {len(labels)} labels, but the table has {len(samples)} "
+                    f"samples ({listing(samples)}). A CLS file needs one for each, in order."
+                )
+        return pd.DataFrame(self.columns, index=list(samples), dtype=str)
+
+
+@dataclass(frozen=True)
+class Match:
+    """How a sheet fits one list of names from the table."""
+
+    sheet: Grid
+    column: int
+    pairs: dict[str, str]  # the table's name: the sheet's
+    share: float  # of all names on either side
+    by_parts: bool
+
+    def describe(self, samples: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+        """The sheet's rows for these samples, and notes on what did not pair."""
+        sheet, names = self.sheet, self.sheet.text(self.column)
+        columns = [j for j, heading in enumerate(sheet.header) if j != self.column and heading]
+        frame = sheet.texts(columns).set_axis(pd.Index(names, dtype=str))
+        frame = frame[~frame.assign(**{"": names}).duplicated().to_numpy()]
+        wanted = [self.pairs[sample] for sample in samples]
+        if repeated := frame.index[frame.index.duplicated() & frame.index.isin(wanted)].tolist():
+            raise InputError(
+                f"{sheet.name} has rows that disagree for {listing(dict.fromkeys(repeated))}. "
+                "Keep one row for each sample."
+            )
+        notes = list(sheet.notes)
+        paired = {"", *self.pairs.values()}
+        if absent := [name for name in frame.index if name not in paired]:
+            notes.append(f"In {sheet.name} but not in the table: {listing(absent)}.")
+        if self.by_parts:
+            notes.append(
+                f"Samples were matched by part of their names: {samples[0]} is {wanted[0]}."
+            )
+        return frame.loc[wanted].set_axis(pd.Index(samples, dtype=str)), notes
+
+
+def read_sheet(source: "Source | pd.Series[str]") -> Grid | Classes:
+    if isinstance(source, pd.Series):
+        source = source.to_frame("group" if source.name is None else source.name)
+    if isinstance(source, pd.DataFrame):
+        # Whole numbers in the index may be names. Those that only count from 0 may not.
+        if source.index.name is None and not source.index.equals(pd.RangeIndex(len(source))):
+            source = source.rename_axis([""] * source.index.nlevels)
+        return from_frame(source, "the sample sheet")
+    document = read_document(source)
+    if (columns := read_classes(document)) is not None:
+        return Classes(document.name, columns)
+    if Path(source).suffix.casefold() == ".cls":
+        raise InputError(
+            f"{document.name} is not in CLS format, which has three lines such as "
+            "'4 2 1', '# control treated' and '0 0 1 1'."
+        )
+    titled = (d for d in (document, *document.others) if _SHEET_TITLE.search(d.worksheet or ""))
+    return parse(next(titled, document))
+
+
+def match_sheet(sheet: Grid, candidates: dict[int, list[str]], table: str) -> tuple[int, Match]:
+    """Which of the table's lists of names are the sheet's samples, and how they pair."""
+    for pair in (pair_names, pair_parts):
+        best: tuple[int, Match] | None = None
+        for key, names in candidates.items():
+            match = _match(sheet, names, pair)
+            if match and (best is None or match.share > best[1].share):
+                best = key, match
+            if best and best[1].share > 0.5:
+                break
+        if best:
+            return best
+    named = [j for j, heading in enumerate(sheet.header) if heading in headings.SAMPLE]
+    theirs = listing(sheet.text((named or [0])[0])) if sheet.header else ""
+    header, *others = candidates.values()
+    rows = f" and the rows {listing(others[-1], 3)}" if others else ""
+    raise InputError(
+        f"No sample of {sheet.name} is in {table}. The sheet has {theirs or 'no names'}; the table "
+        f"has the columns {listing(header)}{rows}. Give the samples the same names in both."
+    )
+
+
+def _match(sheet: Grid, names: list[str], pair: Pairing) -> Match | None:
+    columns = [sheet.text(j) for j in range(len(sheet.header))]
+    pairings = [pair(names, column) for column in columns]
+    most = max(map(len, pairings), default=0)
+    if len(pair(names, sheet.header)) > most + 1 and len(sheet.body):
+        return _match_column(_transposed(sheet), 0, names, pair)
+    if not most:
+        return None
+    tied = [j for j, pairs in enumerate(pairings) if len(pairs) == most]
+    for preferred in (headings.SAMPLE, headings.NAME):
+        tied = [j for j in tied if sheet.header[j] in preferred and sheet.header[j]] or tied
+    row_orders = {
+        frozenset((ours, row_of[theirs]) for ours, theirs in pairings[j].items())
+        for j in tied
+        for row_of in [{name: i for i, name in enumerate(columns[j])}]
+    }
+    if len(row_orders) > 1:
+        raise InputError(
+            f"In {sheet.name} the columns {listing(repr(sheet.header[j]) for j in tied)} could "
+            "each hold the sample names. Call the right one 'sample'."
+        )
+    column = tied[0]
+    if len(pair(names, [*columns[column], sheet.header[column]])) > most:
+        if len(sheet.header) != 2:
+            raise InputError(f"{sheet.name} has no header. Add a first row that names its columns.")
+        sheet = sheet.headless(["sample", "group"] if column == 0 else ["group", "sample"])
+    return _match_column(sheet, column, names, pair)
+
+
+def _match_column(sheet: Grid, column: int, names: list[str], pair: Pairing) -> Match:
+    pairs = pair(names, sheet.text(column))
+    share = len(pairs) / max(len(names), len(sheet.body))
+    return Match(sheet, column, pairs, share, by_parts=pair is pair_parts)
+
+
+def _transposed(sheet: Grid) -> Grid:
+    cells = sheet.headless(sheet.header)
+    return replace(sheet, header=cells.text(0), body=cells.body.iloc[:, 1:].T)
