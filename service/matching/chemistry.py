@@ -1,0 +1,111 @@
+"""When two chemical names say the same thing. Only equality counts, never likeness."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_AMINO_ACIDS = {
+    "ala": "alanine", "arg": "arginine", "asn": "asparagine", "asp": "aspartate",
+    "cys": "cysteine", "gln": "glutamine", "glu": "glutamate", "gly": "glycine",
+    "his": "histidine", "ile": "isoleucine", "leu": "leucine", "lys": "lysine",
+    "met": "methionine", "orn": "ornithine", "phe": "phenylalanine", "pro": "proline",
+    "ser": "serine", "thr": "threonine", "trp": "tryptophan", "tyr": "tyrosine", "val": "valine",
+}  # fmt: skip
+AMINO_ACIDS = tuple(_AMINO_ACIDS.values())
+_IRREGULAR_RESIDUES = {
+    "asn": "asparaginyl", "cys": "cysteinyl", "gln": "glutaminyl", "trp": "tryptophyl",
+}  # fmt: skip
+_CODE = re.compile(rf"\b({'|'.join(_AMINO_ACIDS)})\b(-)?")
+
+_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ω": "omega"}
+_TYPOGRAPHY = str.maketrans(
+    _GREEK | dict.fromkeys("\u2032\u2019`", "'") | dict.fromkeys("\u2010\u2013\u2212", "-")
+)
+_SYNONYMS = {
+    "(+)": "plus", "(-)": "minus", "ic acid": "ate", "ic-acid": "ate", "ic_acid": "ate",
+    "ic.acid": "ate", "sulph": "sulf", "oxidised": "oxidized", "keto": "oxo", "eicos": "icos",
+    "butyrate": "butanoate", "butyryl": "butanoyl", "valerate": "pentanoate",
+    "propionate": "propanoate", "propionyl": "propanoyl", "phosphoryl": "phospho",
+    "pyrophosph": "diphosph", "monophosph": "phosph", "coenzyme a": "coa",
+}  # fmt: skip
+_PUNCTUATION = b" -_.,()[]{}"
+# Methyl benzoate is an ester, and methylbenzoate an acid: this one space has a meaning.
+_ESTER = re.compile(r"\n((?:m?eth|prop|but|phen|benz)yl) (?!phosph|sul)(?=[a-z]+ate\n)")
+_BIS = re.compile(r"(,\d'?[- ])(?:di|bi)(?=phosph)")
+_STEREO = re.compile(
+    r"(?<![a-z0-9])(?:(?:(?:alpha|beta)-)?(?:dl|d|l)|sn|(?:all-)?trans|cis|[rs](?=-\d)"
+    r"|\((?:\d*[rs](?:,\d*[rs])*|rs|[ez+-]|\+/?-)\))[- ._]"
+)
+_RACEMIC = {"dl", "rs", "+-", "+/-"}
+
+_DECORATIONS = re.compile(
+    r"^x(?=\d+\.)|\*+|_(?:divalent|trivalent|[+-]\w+|pos|neg|\d)$|[ _]?\[\d?m[+-]\w+\]\d?[+-]?$"
+    r"|,?[ _]\(?\d? ?(?:tms|meox)\)?(?: derivative)?(?![a-z])"
+)
+_SALT = re.compile(
+    r"^(?:mono|di|tri)?(?:sodium|potassium|lithium|calcium) (?=.*ate$)"
+    r"|,? (?:(?:mono|di|tri)?(?:(?:sodium|potassium|lithium|calcium) salt|hydrochloride|hydrate)"
+    r"|hcl)\b"
+)
+_GREEK_LOCANT = re.compile(
+    r"^(alpha|beta|gamma|a|b|g)-(?=(?:hydroxy|amino|keto|oxo)-?(?:iso)?"
+    r"(?:prop|but|val|pent|hex|capr|glutar|adip)[a-z]+(?:ate| acid)$)"
+)
+_SUBSTITUENTS = re.compile(
+    r"^(\d-(?:oxo|keto|hydroxy|amino|methyl))-(\d-(?:oxo|keto|hydroxy|amino|methyl))"
+)
+_SUGAR_LOCANT = re.compile(r"(?<!\w)([235])(?=-(?:deoxy|methylthio|(?:mono|di|tri)?phosphate))")
+
+
+def plain(name: str) -> str:
+    """Lower case, with Greek letters spelled out and typographic marks as typed on a keyboard."""
+    name = name.casefold()
+    return name if name.isascii() else unicodedata.normalize("NFKC", name).translate(_TYPOGRAPHY)
+
+
+def spellings(names: list[str]) -> list[str]:
+    """A key for each plain name, shared by its acid and anion and however it is punctuated."""
+    # One pass over all of KEGG's names at once is many times as fast as a pass over each.
+    text = _BIS.sub(r"\1bis", _ESTER.sub(r"\n\1~", "\n" + "\n\n".join(names) + "\n"))
+    for word, synonym in _SYNONYMS.items():
+        text = text.replace(word, synonym)
+    return text.encode().translate(None, _PUNCTUATION).decode()[1:-1].split("\n\n")
+
+
+def skeletons(names: list[str]) -> list[str]:
+    """A key for each plain name, shared by its stereoisomers."""
+    return spellings(_STEREO.sub("", "\n".join(names)).split("\n"))
+
+
+def configuration(name: str) -> set[str]:
+    """The stereo descriptors of a plain name: `alpha-d-glucose` has `alpha` and `d`."""
+    marks = (found[:-1].strip("()") for found in _STEREO.findall(name))
+    return {each for mark in marks for each in re.split(r"(?<=a)-|,", mark)} - _RACEMIC
+
+
+def rewritings(name: str) -> Iterator[tuple[str, str]]:
+    """Other ways to write a plain name, each with the rule's name. Each builds on the last."""
+    rules = {
+        "name without its peak suffix": lambda name: _DECORATIONS.sub("", name).strip(),
+        "acid or salt form": lambda name: _SALT.sub("", name),
+        "amino acid code": lambda name: _CODE.sub(_spell_out, name),
+        "spelling": lambda name: _GREEK_LOCANT.sub(_number_locant, _with_primes(name)),
+        "substituents reordered": lambda name: _SUBSTITUENTS.sub(r"\2-\1", name),
+    }
+    for how, rule in rules.items():
+        if (rewritten := rule(name)) != name:
+            name = rewritten
+            yield name, how
+
+
+def _spell_out(code: re.Match[str]) -> str:
+    name = _AMINO_ACIDS[code[1]]
+    return _IRREGULAR_RESIDUES.get(code[1], f"{name[:-3]}yl") + "-" if code[2] else name
+
+
+def _number_locant(greek: re.Match[str]) -> str:
+    return f"{2 + 'abg'.index(greek[1][0])}-"
+
+
+def _with_primes(name: str) -> str:
+    return _SUGAR_LOCANT.sub(r"\1'", name) if re.search("osine|idine", name) else name

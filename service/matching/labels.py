@@ -1,0 +1,70 @@
+"""The ways in which one id gets written, whatever it identifies."""
+
+import re
+from collections.abc import Iterable
+
+BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", "-", "--", "---", "?"])
+
+_VERSIONED = re.compile(r"(ens[a-z]*\d{11}|[nx][mrp]_\d+)\.\d+|(\d+)\.0")
+_HMDB = re.compile(r"(?:hmdb:)?hmdb0*(\d+)")
+_PREFIXED = re.compile(r"([a-z][a-z._-]+): ?(\S+)")
+# These databases number their entries, so without the prefix an id could be anybody's.
+_NUMBERING = re.compile(r"chebi|pubchem|[cs]id$|chemspider|hgnc|mgi|rgd|o?mim")
+# A separator within brackets, as in `docosahexaenoate (DHA; 22:6n3)`, separates nothing.
+_SEPARATOR = re.compile(r"(?:;|//+|\|)(?![^(\[]*[)\]])")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DAMAGED = re.compile(
+    rf"\d\d?[-./ ]+{_MONTH}([-./ ]\d+)?|{_MONTH}[-./ ]\d\d|\d([.,]\d+)?e\+\d+"
+    r"|\d{4}-\d\d-\d\d([ t][\d:]+)?|\d\d?/\d\d?/\d{2,4}|#(name\?|ref!|value!)"
+)
+
+
+def fold(label: str) -> str:
+    """A label without its letter case, stray spaces, version or padding zeros."""
+    key = " ".join(label.casefold().split())
+    if "." in key and (versioned := _VERSIONED.fullmatch(key)):
+        return versioned[1] or versioned[2]
+    if "hmdb" in key and (hmdb := _HMDB.fullmatch(key)):
+        return f"hmdb{hmdb[1]}"
+    return key
+
+
+def split_prefix(key: str) -> tuple[str, str]:
+    """`cpd:c00031` becomes `cpd` and `c00031`."""
+    prefixed = ":" in key and _PREFIXED.fullmatch(key)
+    return (prefixed[1], prefixed[2]) if prefixed else ("", key)
+
+
+def split_names(label: str) -> list[str]:
+    """The names in `A ; B`, `A /// B` or `A|B`."""
+    if ";" in label or "/" in label or "|" in label:
+        return [name for part in _SEPARATOR.split(label) if (name := part.strip())]
+    return [label]
+
+
+def is_damaged(key: str) -> bool:
+    """Whether a spreadsheet took the id for a date, a number or a formula."""
+    return _DAMAGED.fullmatch(key) is not None
+
+
+class Spellings:
+    """Finds ids however they are written. A prefix may be missing, but never a different one."""
+
+    def __init__(self, ids: Iterable[str], *, bare_numbers: bool = False) -> None:
+        self._bare_numbers = bare_numbers
+        self._whole: dict[str, list[str]] = {}
+        self._bare: dict[str, list[str]] = {}
+        for id in ids:
+            key = fold(id)
+            if key not in BLANKS:
+                self._whole.setdefault(key, []).append(id)
+                if ":" in key:
+                    self._bare.setdefault(self._strip(key), []).append(id)
+
+    def find(self, key: str) -> list[str]:
+        found = self._whole.get(key) or self._bare.get(key)
+        return found or (self._whole.get(self._strip(key), []) if ":" in key else [])
+
+    def _strip(self, key: str) -> str:
+        prefix, rest = split_prefix(key)
+        return key if _NUMBERING.match(prefix) and not self._bare_numbers else rest
