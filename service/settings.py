@@ -40,7 +40,7 @@ class Settings(BaseSettings):
 
     # The built-in server.
     java: _AbsolutePath | None = None
-    heap: Annotated[str, AfterValidator(_heap_size)] = "4g"
+    heap: Annotated[str, AfterValidator(_heap_size)] | None = None
     jars: _AbsolutePath | None = None
     mirror: str | None = Field(default=None, repr=False)  # may hold a login
 

@@ -5,7 +5,9 @@ from base64 import b64encode
 from contextlib import closing
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
+from typing import Any
 
 HOST = "127.0.0.1"
 USER = "neo4j"
@@ -37,20 +39,33 @@ class Endpoint:
     def http_url(self) -> str:
         return f"http://{HOST}:{self.http_port}"
 
+    @property
+    def browser_url(self) -> str:
+        return f"{self.http_url}/browser/?dbms=bolt://{self.user}@{HOST}:{self.bolt_port}"
+
     def health(self) -> Health:
-        """Log in and commit an empty transaction, over HTTP so that no driver is imported."""
+        """Log in and commit an empty transaction."""
+        try:
+            status, reply = self._commit()
+        except (OSError, HTTPException, ValueError):
+            return Health.SILENT
+        if status == HTTPStatus.TOO_MANY_REQUESTS:  # failed logins lock the user for five seconds
+            return Health.SILENT
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            return Health.WRONG_PASSWORD
+        return Health.NO_DATABASE if reply.get("errors") else Health.READY
+
+    def holds_data(self) -> bool:
+        """Whether there is any node besides the one that records an empty store's format."""
+        _, reply = self._commit("MATCH (n) WHERE NOT n:Eigenpath:Store RETURN 1 LIMIT 1")
+        return bool(reply["errors"] or reply["results"][0]["data"])
+
+    def _commit(self, *statements: str) -> tuple[int, dict[str, Any]]:
+        """Over HTTP, which needs no driver to be imported."""
         login = b64encode(f"{self.user}:{self.password}".encode()).decode()
         headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
-        try:
-            with closing(HTTPConnection(HOST, self.http_port, timeout=30)) as connection:
-                connection.request(
-                    "POST", f"/db/{DATABASE}/tx/commit", '{"statements":[]}', headers
-                )
-                reply = connection.getresponse()
-                if reply.status in (401, 403):
-                    return Health.WRONG_PASSWORD
-                if reply.status == 429:  # someone's failed logins lock the user for five seconds
-                    return Health.SILENT
-                return Health.NO_DATABASE if json.load(reply)["errors"] else Health.READY
-        except (OSError, HTTPException, ValueError, KeyError):
-            return Health.SILENT
+        body = json.dumps({"statements": [{"statement": text} for text in statements]})
+        with closing(HTTPConnection(HOST, self.http_port, timeout=30)) as connection:
+            connection.request("POST", f"/db/{DATABASE}/tx/commit", body, headers)
+            reply = connection.getresponse()
+            return reply.status, json.load(reply)

@@ -40,7 +40,7 @@ def pinned() -> list[Jar]:
 
 
 def checked_jars(settings: Settings, jars: Sequence[Jar]) -> list[Path]:
-    """The file of each jar, its hash checked. Those missing from the cache or damaged are fetched."""
+    """The file of each jar, its hash checked. Any missing or damaged is fetched."""
     if settings.jars:
         return _supplied(settings.jars, jars)
     folder = settings.cache / "jars"
@@ -115,6 +115,6 @@ def _fetch(client: "httpx.Client", jar: Jar, folder: Path, advance: Callable[[in
         advance(-received)
     raise ServerError(
         f"Could not fetch {jar.name} from {client.base_url.host or 'the mirror'}: {reason}. Try "
-        "again, or set EIGENPATH_MIRROR to the URL of a Maven mirror, or EIGENPATH_JARS to a folder "
-        "of the jars."
+        "again, or set EIGENPATH_MIRROR to the URL of a Maven mirror, or EIGENPATH_JARS to a "
+        "folder of the jars."
     )

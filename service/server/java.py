@@ -21,7 +21,7 @@ def find_java(chosen: Path | None = None) -> Path:
         java = shutil.which("java", path=place / "bin") or shutil.which(place)
         version = _major_version(java) if java else None
         if java and version in SUPPORTED:
-            return Path(java).resolve()
+            return Path(java).absolute()
         if version:
             unfit[version] = f"{place} is Java {version}"
     found = "; ".join(unfit.values())

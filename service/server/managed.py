@@ -1,43 +1,54 @@
 """One Neo4j server for each eigenpath home."""
 
 import logging
-import re
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import psutil
 
-from eigenpath.errors import ServerError
+from eigenpath.errors import InputError, ServerError, StoreError
 from eigenpath.server.endpoint import Endpoint, Health
-from eigenpath.server.folder import Folder
-from eigenpath.server.process import Runtime, alive, end, find_server, server_process
+from eigenpath.server.folder import Folder, Record
+from eigenpath.server.process import alive, end, find_server, listens, server_process
 from eigenpath.settings import Settings
 
+if TYPE_CHECKING:
+    from eigenpath.server.runtime import Runtime
+
 _log = logging.getLogger(__name__)
-_START_SECONDS = 300
+_START_SECONDS = 180
 _ATTEMPTS = 3
 
 
 class ManagedServer:
-    """The Neo4j under `settings.home`, shared by every process that uses that home."""
+    """The Neo4j under `settings.home`, shared by every process that uses that home.
+
+    Whatever changes the server happens under a file lock, and may be cut short at any moment:
+    the next holder of the lock carries on, or goes back.
+    """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
-        self.folder = Folder(self.settings.home / "neo4j")
+        # Not plain `neo4j`, which in a home of the user's choosing may be a Neo4j of their own.
+        self.folder = Folder(self.settings.home / "builtin-neo4j")
 
     def status(self) -> Endpoint | None:
-        """The running server, if there is one. Starts nothing and changes nothing."""
-        server = server_process(self.folder, self.folder.record().pid) or find_server(self.folder)
-        return self._endpoint(server.pid) if server else None
+        """The server, if it is running and has finished starting. Changes nothing."""
+        record = self.folder.record()
+        with explained():
+            if server_process(self.folder, record.pid):
+                return Endpoint(*record, self.folder.password())
+        return None
 
     def start(self) -> Endpoint:
         """A server that has just accepted the returned login, started or repaired if need be."""
-        with self._explained():
-            server = server_process(self.folder, self.folder.record().pid)
-            if server and (endpoint := self._endpoint(server.pid)).health() is Health.READY:
-                return endpoint
+        if (endpoint := self.status()) and endpoint.health() is Health.READY:
+            return endpoint
         with self._locked():
             return self._start()
 
@@ -48,84 +59,155 @@ class ManagedServer:
         with self._locked():
             return self._stop()
 
+    def dump(self, file: Path) -> None:
+        """Write the whole database to a new file. A running server is stopped meanwhile."""
+        if not self.folder.database.exists():
+            raise StoreError(f"There is nothing to dump: {self.settings.home} holds no database.")
+        if not file.parent.is_dir():
+            raise InputError(f"There is no folder {file.parent}. Create it, or choose another.")
+        with self._locked(), TemporaryDirectory(".part", file.name, file.parent) as beside:
+            if file.exists():
+                raise InputError(f"{file} exists. Choose another name, or remove it first.")
+            runtime, draft = self._runtime, Path(beside, "dump")
+            running = self._stop()
+            try:
+                if runtime.dump(self.folder, draft):
+                    self._start()  # after a crash, only a server can replay the log
+                    self._stop()
+                    if failure := runtime.dump(self.folder, draft):
+                        raise ServerError(f"Neo4j could not write the dump: {failure}.")
+                draft.rename(file)
+            finally:
+                if running:
+                    self._start()
+
+    def restore(self, file: Path, *, replace: bool = False) -> Endpoint:
+        """Run the server on a dump's content. The old data is kept until that has worked."""
+        if not file.is_file():
+            raise InputError(f"There is no file {file}. Give one that `eigenpath db dump` wrote.")
+        with self._locked(), self._staging() as staged:
+            if not replace and self.folder.database.exists() and self._start().holds_data():
+                raise StoreError(
+                    "The database holds data, which a restore would erase. Add --replace to do "
+                    "that, after `eigenpath db dump` if you want to keep it."
+                )
+            if failure := self._runtime.load(staged, file):
+                raise InputError(
+                    f"Nothing was changed, as Neo4j cannot load {file}: {failure}. "
+                    "Give a whole file that `eigenpath db dump` wrote."
+                )
+            running = self._stop()
+            self.folder.try_data(staged.data)
+            try:
+                return self._start()
+            except ServerError as error:
+                self._revert()
+                if running:
+                    self._start()
+                raise ServerError(
+                    f"Nothing was changed, as Neo4j did not start on the content of {file}. "
+                    f"{self.folder.log.with_name('debug.log')} says why."
+                ) from error
+
     def _start(self) -> Endpoint:
+        if not (self.folder.password() and self.folder.record().http_port):
+            self._stop()  # nobody could reach it
         for _ in range(_ATTEMPTS):
-            if not self.folder.password():
-                self._stop()
-                self.folder.reset_login()
             # A server that is there already was started by another client, which may have died.
             adopted = find_server(self.folder)
             server = adopted or self._launch()
-            health = self._await(server)
+            endpoint = Endpoint(server.pid, *self.folder.record()[1:], self.folder.password())
+            health = _await(server, endpoint)
             if health is Health.READY:
-                self.folder.save(self.folder.record()._replace(pid=server.pid))
-                return self._endpoint(server.pid)
+                self.folder.keep_data()
+                self.folder.save(Record(server.pid, endpoint.bolt_port, endpoint.http_port))
+                return endpoint
             self._stop()
             if health is Health.WRONG_PASSWORD:
-                _log.warning("Neo4j refused the stored password; setting a new one.")
+                _log.warning("Neo4j refused the stored password, so it gets a new one.")
                 self.folder.password_file.unlink(missing_ok=True)
             elif not adopted and "Address already in use" not in self._output():
                 break
-        causes = re.findall(r"(?:Caused by: |ERROR |Error:? )(.+)", self._output())
-        cause = causes[-1].strip().rstrip(".") if causes else "it gave no reason"
-        raise ServerError(
-            f"Neo4j did not start: {cause}. Its logs are in {self.folder.log.parent}."
-        )
+        raise self._failure(health)
 
     def _launch(self) -> psutil.Process:
         runtime = self._runtime
         _log.info("Starting Neo4j")
-        self.folder.configure()
+        if not self.folder.database.exists() and not self.folder.previous.exists():
+            self.folder.try_data(None)  # a store that was left half made cannot be opened
         return runtime.launch(self.folder)
 
-    def _await(self, server: psutil.Process) -> Health:
-        deadline = time.monotonic() + _START_SECONDS
-        while alive(server):
-            # The password is sent only to a port that the server is known to hold.
-            if self._listens(server):
-                health = self._endpoint(server.pid).health()
-                if health is not Health.SILENT:
-                    return health
-            if time.monotonic() > deadline:
-                raise ServerError("Neo4j does not answer. Run `eigenpath db stop` and try again.")
-            time.sleep(0.05)
-        return Health.SILENT
-
-    def _listens(self, server: psutil.Process) -> bool:
-        return " Started." in self._output()
-
     def _stop(self) -> bool:
-        server = find_server(self.folder)
-        if server:
+        running = False
+        while server := find_server(self.folder):
             end(server)
-        return server is not None
+            running = True
+        return running
 
-    def _endpoint(self, pid: int) -> Endpoint:
-        record = self.folder.record()
-        return Endpoint(pid, record.bolt_port, record.http_port, self.folder.password())
+    def _revert(self) -> None:
+        if self.folder.previous.exists():
+            self._stop()
+            self.folder.revert_data()
+
+    def _failure(self, health: Health) -> ServerError:
+        from eigenpath.server.runtime import cause
+
+        logs = self.folder.log.parent
+        if health is Health.NO_DATABASE:
+            return ServerError(
+                f"Neo4j cannot open the database in {self.folder.data}; {logs / 'debug.log'} says "
+                "why. If it is damaged, `eigenpath db restore --replace` puts a dump in its place."
+            )
+        return ServerError(f"Neo4j did not start: {cause(self._output())}. Its logs are in {logs}.")
 
     def _output(self) -> str:
         return self.folder.log.read_text("utf-8", "replace")
 
-    @cached_property
-    def _runtime(self) -> Runtime:
-        return Runtime.prepare(self.settings)
+    @property
+    def _runtime(self) -> "Runtime":
+        from eigenpath.server.runtime import Runtime
+
+        return Runtime(self.settings)
+
+    @contextmanager
+    def _staging(self) -> Iterator[Folder]:
+        shutil.rmtree(self.folder.scratch, ignore_errors=True)
+        self.folder.scratch.mkdir(mode=0o700, exist_ok=True)
+        with TemporaryDirectory(dir=self.folder.scratch) as root:
+            staged = Folder(Path(root))
+            staged.create()
+            yield staged
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         from filelock import FileLock
 
-        with self._explained():
+        with explained():
             self.folder.create()
             with FileLock(self.folder.root / "lock", mode=0o600):
+                self._revert()
                 yield
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise ServerError(
-                f"Cannot use {error.filename or self.folder.root}: {error.strerror}. Correct that, "
-                "or choose other folders with EIGENPATH_HOME and EIGENPATH_CACHE."
-            ) from error
+
+def _await(server: psutil.Process, endpoint: Endpoint) -> Health:
+    deadline = time.monotonic() + _START_SECONDS
+    while alive(server):
+        # The password goes only to a port that the server is known to hold.
+        if listens(server, endpoint.http_port) and (health := endpoint.health()) != Health.SILENT:
+            return health
+        if time.monotonic() > deadline:
+            raise ServerError("Neo4j does not answer. Run `eigenpath db stop`, then try again.")
+        time.sleep(0.1)
+    return Health.SILENT
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Report a full disk or a forbidden path in one line."""
+    try:
+        yield
+    except OSError as error:
+        raise ServerError(
+            f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}. "
+            "Correct that, or choose another folder."
+        ) from error

@@ -1,0 +1,57 @@
+"""Neo4j Browser's files, with eigenpath's style and a guide to the query library."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from zipfile import ZipFile
+
+from jinja2 import Template
+
+from eigenpath.queries import Parameter, Query, library
+from eigenpath.server.configuration import GUIDE_FILE, STYLE_FILE
+
+_HERE = Path(__file__).parent
+
+# Values that have an answer once `eigenpath demo` has run.
+_EXAMPLES: dict[str, object] = {"run": "demo", "network": "demo"}
+
+
+def install(jars: Iterable[Path], site: Path) -> None:
+    """Unpack Browser into `site/browser`, where ours can join its files: it reads no others."""
+    jar = next(jar for jar in jars if jar.name.startswith("neo4j-browser-"))
+    unpacked = site / jar.stem
+    if not unpacked.exists():
+        shutil.rmtree(site, ignore_errors=True)
+        with ZipFile(jar) as archive:
+            archive.extractall(site, [n for n in archive.namelist() if n.startswith("browser/")])
+        unpacked.touch()
+    write_style_and_guide(site / "browser")
+
+
+def write_style_and_guide(folder: Path) -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(_HERE / "style.grass", folder / STYLE_FILE)
+    (folder / GUIDE_FILE).write_text(guide(library().values()), "utf-8")
+    return [folder / STYLE_FILE, folder / GUIDE_FILE]
+
+
+def guide(queries: Iterable[Query]) -> str:
+    """A Browser guide with a slide for each query. It also reads as an ordinary page."""
+    template = Template((_HERE / "guide.html").read_text("utf-8"), autoescape=True)
+    return template.render(queries=list(queries), param_command=param_command)
+
+
+def param_command(query: Query) -> str:
+    """The Browser command that sets each of the query's parameters to its default or an example."""
+    values = ", ".join(f"{each.name}: {json.dumps(_example(each))}" for each in query.parameters)
+    return f":param {{{values}}}"
+
+
+def _example(parameter: Parameter) -> object:
+    if parameter.default is None:
+        return _EXAMPLES.get(parameter.name, "")
+    try:
+        return json.loads(parameter.default)
+    except ValueError:
+        return parameter.default

@@ -1,0 +1,101 @@
+"""Running Neo4j's two programs: the server and its admin tool."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from subprocess import DEVNULL
+from typing import Any
+
+import psutil
+
+from eigenpath.server import browser
+from eigenpath.server.endpoint import DATABASE
+from eigenpath.server.folder import Folder
+from eigenpath.server.jars import checked_jars, pinned
+from eigenpath.server.java import find_java
+from eigenpath.server.process import server_arguments
+from eigenpath.settings import Settings
+
+_DEFAULT_HEAP = ("-XX:MaxRAMPercentage=50", "-XX:ErgoHeapSizeLimit=4g")
+_OPTIONS = (
+    "-Xms256m",
+    "-XX:+ExitOnOutOfMemoryError",
+    # With one user at a time, this collector is as quick as the default in half the memory.
+    "-XX:+UseSerialGC",
+    # Three times the usual counts, to keep the optimising compiler off start-up code.
+    "-XX:Tier4InvocationThreshold=15000",
+    "-XX:Tier4MinInvocationThreshold=1800",
+    "-XX:Tier4CompileThreshold=45000",
+    "-XX:Tier4BackEdgeThreshold=120000",
+    "--add-opens=java.base/java.nio=ALL-UNNAMED",
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    "-Dio.netty.tryReflectionSetAccessible=true",
+)
+_ERROR = re.compile(r'(?m)(?:^Caused by: |^Exception in thread "main" |ERROR |^Error.*VM\n)(.+)')
+
+
+class Runtime:
+    """A supported Java and the checked jars."""
+
+    def __init__(self, settings: Settings) -> None:
+        heap = [f"-Xmx{settings.heap}"] if settings.heap else _DEFAULT_HEAP
+        self._java = [find_java(settings.java), *heap, *_OPTIONS]
+        self._jars = checked_jars(settings, pinned())
+
+    def launch(self, folder: Folder) -> psutil.Process:
+        """Start a server that outlives this process and its terminal."""
+        folder.configure()
+        browser.install(self._jars, folder.site)
+        folder.log.touch(mode=0o600)
+        with folder.log.open("wb") as log:
+            server = psutil.Popen(
+                [*self._java, *server_arguments(folder)],
+                stdin=DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+                **self._surroundings(folder),
+            )
+        return psutil.Process(server.pid)
+
+    def dump(self, folder: Folder, file: Path) -> str | None:
+        """Dump a stopped server's database. Returns the reason if that failed."""
+        file.touch(mode=0o600)
+        with file.open("wb") as target:
+            return self._admin(folder, "dump", "--to-stdout", stdin=DEVNULL, stdout=target)
+
+    def load(self, folder: Folder, file: Path) -> str | None:
+        """Load a dump into an empty folder. Returns the reason if that failed."""
+        with file.open("rb") as source:
+            return self._admin(folder, "load", "--from-stdin", stdin=source, stdout=DEVNULL)
+
+    def _admin(self, folder: Folder, *action: str, **streams: Any) -> str | None:
+        (folder.root / "conf" / "neo4j.conf").touch(mode=0o600)
+        tool = subprocess.run(
+            [*self._java, "org.neo4j.cli.AdminTool", "database", *action, "--verbose", DATABASE],
+            stderr=subprocess.PIPE,
+            **streams,
+            **self._surroundings(folder),
+        )
+        return cause(tool.stderr.decode(errors="replace")) if tool.returncode else None
+
+    def _surroundings(self, folder: Folder) -> dict[str, Any]:
+        withheld = ("NEO4J_", "EIGENPATH_")
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(withheld)} | {
+            "CLASSPATH": os.pathsep.join(map(str, [Path(folder.site.name), *self._jars])),
+            "NEO4J_HOME": str(folder.root),
+            "NEO4J_CONF": str(folder.root / "conf"),
+        }
+        umask = -1 if sys.platform == "win32" else 0o077
+        return {"env": environment, "cwd": folder.root, "umask": umask}
+
+
+def cause(output: str) -> str:
+    """The line of Java's output that best says why it failed: the innermost error."""
+    errors = _ERROR.findall(output)
+    lines = errors or output.strip().splitlines() or ["it gave no reason"]
+    return re.sub(r"^[\w.$]+(Exception|Error): ", "", lines[-1]).strip().rstrip(".")
