@@ -2,7 +2,10 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,16 +13,19 @@ import pandas as pd
 # Narrower than the markers of a missing number: "none", "-" and "Na" can be a group's name.
 MISSING_TEXT = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "<NA>", "---"})
 
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FORMULA = re.compile(r"\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_INVISIBLE = str.maketrans("\xa0", " ", "\ufeff\u200b")
 _WHOLE = re.compile(r"\d+\.0")
 
 
 def text(cell: object) -> str:
     """Any cell as stripped text: 2519.0 gives "2519", and a missing value ""."""
     if isinstance(cell, str):
-        cell = cell.strip().strip("\ufeff\u200b").replace("\xa0", " ")
-        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+        if not cell.isascii():
+            cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
+        cell = cell.strip()
+        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell
     if cell is None or cell is pd.NA or cell is pd.NaT or cell != cell:
         return ""
     if isinstance(cell, float | np.floating):
@@ -30,7 +36,11 @@ def text(cell: object) -> str:
 
 
 def texts(cells: Iterable[object]) -> list[str]:
-    return list(map(text, cells.tolist() if isinstance(cells, pd.Series | pd.Index) else cells))
+    listed: list[Any] = cells.tolist() if isinstance(cells, pd.Series | pd.Index) else list(cells)
+    with suppress(TypeError):  # a shortcut for the usual case, plain strings
+        if (joined := "".join(listed)).isascii() and "'" not in joined:
+            return list(map(str.strip, listed))
+    return list(map(text, listed))
 
 
 def identifiers(cells: Iterable[object]) -> list[str]:
@@ -50,8 +60,12 @@ def join(cells: Iterable[str], separator: str = "\t") -> str:
 
 def quoted(cell: str, separator: str = "\t") -> str:
     if separator in cell or '"' in cell or "\n" in cell or "\r" in cell:
-        return '"' + cell.replace('"', '""') + '"'
+        return enquote(cell)
     return cell
+
+
+def enquote(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def listing(items: Iterable[object], most: int = 5) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,16 +9,15 @@ import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.readers import headings, layout
-from eigenpath.readers.cells import MISSING_TEXT, listing, text, texts
+from eigenpath.readers.attributes import find_group, overlay, tidy
+from eigenpath.readers.cells import listing, text
 from eigenpath.readers.documents import Document
 from eigenpath.readers.formats import Table, read_table
 from eigenpath.readers.grid import Grid, Source, parse
-from eigenpath.readers.numbers import is_number, to_numbers
 from eigenpath.readers.ranking import is_results_table
 from eigenpath.readers.sheets import Classes, Match, match_sheet, read_sheet
 
-_HEADER = -1
-_NAME_COLUMNS = 8  # sample names are sought in this many columns from the left
+_NAME_COLUMNS = 8  # sample names are sought in this many columns of text
 
 
 @dataclass(frozen=True)
@@ -60,17 +58,18 @@ def read_experiment(
     described = matrix.attributes.set_axis(pd.Index(matrix.samples, dtype=str))
     if match:
         given, remarks = match.describe(matrix.samples)
-        described, notes = _overlay(described, given), notes + remarks
+        described, notes = overlay(described, given), notes + remarks
     elif isinstance(sheet, Classes):
-        described = _overlay(described, sheet.describe(matrix.samples))
-    elif group := _find_group(described, wanted, in_table=not source.attributes):
+        described = overlay(described, sheet.describe(matrix.samples))
+    elif group := find_group(described, wanted, in_table=not source.attributes):
         described = described.assign(group=described[group])
         notes.append(f"The groups are those of {group!r}, unless --group names another column.")
-    described = _tidy(described, wanted).rename_axis("sample")
+    described, remarks = tidy(described.rename_axis("sample"), wanted)
+    notes += remarks
 
     index = pd.Index(matrix.features, dtype=str)
     values = pd.DataFrame(matrix.values, index, described.index.rename(None), copy=False)
-    if (empty := np.isnan(matrix.values).all(axis=0)).any():
+    if (empty := np.asarray(np.isnan(matrix.values).all(axis=0))).any():
         notes.append(f"Left out, as they have no values: {listing(values.columns[empty])}.")
         values, described = values.loc[:, ~empty], described[~empty]
     annotations = matrix.annotations.set_axis(index)
@@ -85,7 +84,7 @@ def _lay_out(
     grid, fixed = table.grid, table.sample_start is not None
     if len(grid.header) < 2 or not len(grid.body):
         raise InputError(
-            f"{grid.name} holds no table of measurements; it starts {listing(grid.header, 3)!r}. It "
+            f"{grid.name} holds no measurements; it starts {listing(grid.header, 3)!r}. It "
             "needs a header and rows, in columns separated by tabs, commas or semicolons."
         )
     if not fixed:
@@ -94,15 +93,20 @@ def _lay_out(
                 f"{grid.name} is a table of results ({listing(grid.header, 7)}), not of samples. "
                 "Add --ranked to use it, or give the measurements that it came from."
             )
-        grid = layout.with_full_header(grid.without_row_numbers(), wanted)
-    match, column, notes = None, None, []
+        grid = layout.with_full_header(grid.ids_first(), wanted)
+    match, column = None, None
+    notes: list[str] = []
     if sheet:
-        candidates = {_HEADER: grid.header[table.sample_start or 1 :]}
-        for j in reversed(range(0 if fixed else min(_NAME_COLUMNS, len(grid.header)))):
-            if j == 0 or not grid.numeric[j] or grid.header[j] in headings.SAMPLE:
-                candidates[j] = grid.text(j)
+        # Negative keys stand for the header: all of it, then the part that looks like samples.
+        candidates = {-2: grid.header[table.sample_start or 1 :]}
+        candidates[-1] = [grid.header[j] for j in layout.sample_like(replace(table, grid=grid))]
+        columns = range(0 if fixed else len(grid.header))
+        named = [
+            j for j in columns if not (j and grid.numeric[j]) or grid.header[j] in headings.SAMPLE
+        ]
+        candidates |= {j: grid.text(j) for j in named[:_NAME_COLUMNS]}
         key, match = match_sheet(sheet, candidates, grid.name)
-        column = None if key == _HEADER else key
+        column = None if key < 0 else key
     elif not fixed:
         column, notes = layout.find_sample_column(grid, wanted)
     listed = match.pairs if match else None
@@ -129,43 +133,6 @@ def _check(matrix: layout.Matrix, name: str) -> None:
             f"{name} has infinite values for {listing(matrix.features[i] for i in rows)}. "
             "Empty these cells; if they are logs of zero, give the values before the log."
         )
-
-
-def _overlay(own: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
-    """The sheet's columns, then those of the table's own that it does not replace."""
-    replaced = {name.casefold() for name in given.columns}
-    return pd.concat([given, own[[c for c in own.columns if c.casefold() not in replaced]]], axis=1)
-
-
-def _find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str | None:
-    """With no column called "group": the one that plainly holds the groups, if any does."""
-    if wanted - {"group"} and "group" not in wanted:
-        return None
-    if any(name.casefold() == "group" for name in described.columns):
-        return None
-    varying = [c for c in described.columns if 1 < described[c].nunique() < len(described)]
-    varying = [name for name in varying if name != "source" and name not in headings.SAMPLE]
-    named = [name for name in varying if name in headings.GROUP]
-    words = [name for name in varying if not all(map(is_number, described[name]))]
-    if named:
-        return named[0]
-    in_second_place = in_table and words[:1] == described.columns[:1].tolist()
-    return words[0] if words and (len(words) == 1 or in_second_place) else None
-
-
-def _tidy(described: pd.DataFrame, wanted: set[str]) -> pd.DataFrame:
-    """Missing markers as "", and numbers with a decimal comma as Python reads them."""
-    described = described.mask(described.isin(MISSING_TEXT), "")
-    for name in described.columns:
-        original = name.removesuffix(".1")
-        twin = described[original if original in described else name]
-        if original.casefold() in wanted and not described[name].equals(twin):
-            raise InputError(f"The samples have two columns named {original!r}. Rename one.")
-        if any("," in cell for cell in described[name]):
-            with suppress(InputError):  # not numbers, then
-                numbers = to_numbers(described[[name]], None, "", list(described.index), [name])
-                described[name] = texts(numbers[:, 0])
-    return described
 
 
 def _annotate(annotations: pd.DataFrame, lookup: Document) -> pd.DataFrame:

@@ -155,8 +155,9 @@ def read_classes(document: Document) -> dict[str, list[str]] | None:
             f"{document.name} declares {size} samples in {count} classes, but names {len(names)} "
             f"classes and has {len(labels)} labels of {len(seen)} kinds. Make these agree."
         )
-    if set(seen) == set(names):
-        return {"group": labels}
+    by_name = {name.casefold(): name for name in names}
+    if any(label.casefold() in by_name for label in seen):
+        return {"group": [x if x in names else by_name.get(x.casefold(), x) for x in labels]}
     if set(seen) == set(map(str, range(count))) and seen != sorted(seen, key=int):
         # GSEA names the classes in order of appearance, GenePattern by their numbers.
         raise InputError(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -88,17 +89,38 @@ class Grid:
         counts = [str(number) for number in range(len(self.body) + 1)]
         return self.text(0) in (counts[1:], counts[:-1])
 
-    def without_row_numbers(self) -> "Grid":
-        """Drop the first column if it only counts the rows, and the next can name them."""
-        if len(self.header) < 3 or not self.has_row_numbers():
+    def ids_first(self) -> "Grid":
+        """The first column names the rows, unless it plainly cannot and another can."""
+        first, counting = self.header[0], self.has_row_numbers()
+        if (first in headings.ID and not counting) or len(self.header) < 3:
             return self
-        if self.numeric[1] and not any(
-            self.header[1] in names for names in (headings.FEATURE, headings.SAMPLE, headings.NAME)
-        ):
+        cells = self.text(0)
+        serial = stem(first) != first and stem(first) in map(stem, self.header[1:])
+        measured = self.numeric[0] and (serial or not "".join(cells).isdecimal())
+        described = self.numeric[0] and first in headings.ANNOTATION
+        if not (counting or measured or described or _repeats(cells)):
             return self
-        second = self.text(1)  # a group, unlike a name, keeps repeating
-        named = self.header[1] not in headings.GROUP and 2 * len(set(second)) > len(second)
-        return self.select(range(1, len(self.header))) if named else self
+        others = range(1, len(self.header))
+        named = [j for j in others if self.header[j] and self.header[j] in headings.ID]
+        for j in named + [j for j in others if not self.numeric[j]]:
+            if self.header[j] not in headings.GROUP and not _repeats(self.text(j)):
+                return self.select([j, *range(counting, j), *range(j + 1, len(self.header))])
+        if measured and first not in headings.PEAK:
+            raise InputError(
+                f"{self.name} has no column of names: it starts with {first!r}, which holds "
+                "numbers. Save it with its row names, under a heading such as 'id'."
+            )
+        return self
+
+
+def stem(name: str) -> str:
+    """A name without its numbers: replicates share one."""
+    return re.sub(r"\d+", "", name)
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return 2 * len(set(filled)) <= len(filled) or 10 * len(filled) < len(cells)
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -151,8 +173,7 @@ def from_frame(frame: pd.DataFrame, name: str = "the table", *, numbers: bool = 
     header, body = texts(frame.columns), frame.set_axis(range(1, frame.shape[1] + 1), axis=1)
     labelled = frame.index.name is not None or frame.index.dtype.kind not in "iu"
     if numbers and header and not labelled:
-        first = header[0]
-        named = first in headings.FEATURE or first in headings.SAMPLE or first in headings.NAME
+        named = bool(header[0]) and header[0] in headings.ID
         counting = frame.index.equals(pd.RangeIndex(len(frame)))
         labelled = not named and (not counting or _holds_numbers(frame.iloc[:, 0]))
     body = body.reset_index(drop=True)
@@ -172,7 +193,7 @@ def _parse_body(
     columns = range(len(rows.header))
     if not lines:
         return pd.DataFrame(columns=columns, dtype=object)
-    missing = ["", "NA", "NaN", "nan", "null", "N/A", "#N/A"]
+    missing: Any = dict.fromkeys(numeric, ("", "NA", "NaN", "nan", "null", "N/A", "#N/A"))
     try:
         with warnings.catch_warnings():
             # Columns of mixed numbers and text are expected: `to_numbers` finishes them.
@@ -184,7 +205,7 @@ def _parse_body(
                 skipinitialspace=True,
                 dtype={j: object for j in columns if j not in numeric},
                 keep_default_na=False,
-                na_values=dict.fromkeys(numeric, missing),
+                na_values=missing,
                 # While the mark is in doubt, numbers that have one must stay text.
                 decimal=mark or "\a",
                 low_memory=len(columns) < 5000,
@@ -196,8 +217,10 @@ def _parse_body(
     return body
 
 
-def _holds_numbers(column: "pd.Series[object]") -> bool:
-    filled = [cell for cell in column.dropna().tolist() if cell not in MISSING]
+def _holds_numbers(column: "pd.Series[Any]") -> bool:
+    filled = [
+        cell for cell in column.dropna().tolist() if not (type(cell) is str and cell in MISSING)
+    ]
     cells = [cell for cell in texts(spread(filled, 100)) if not is_missing(cell)]
     return not cells or mostly_numbers(cells)
 
@@ -217,7 +240,8 @@ def _subheaders(top: Iterable[list[str]], sample: list[list[str]]) -> list[list[
     found: list[list[str]] = []
     for row in islice(top, _MOST_SUBHEADERS):
         cells = [row[j] for j in columns]
-        if len(columns) < 2 or any(map(is_number, cells)) or all(map(is_missing, cells)):
+        data = any(map(is_number, cells)) or mostly_numbers(cells) or all(map(is_missing, cells))
+        if data or len(columns) < 2:
             break
         found.append(row)
     return found

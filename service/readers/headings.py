@@ -1,11 +1,20 @@
 """What column headings commonly mean. Letter case, spaces and punctuation do not count."""
 
 import re
+from collections.abc import Sequence
+
+_FEATURE_ID = re.compile(
+    r"(cpd:)?C\d{5}|HMDB\d+|CHEBI:\d+|ENS[A-Z]*[GT]\d+.*|Y[A-P][LR]\d{3}[WC].*"
+)
 
 
 def plain(heading: str) -> str:
     """A heading's letters and digits, in lower case: "adj.P.Val" gives "adjpval"."""
     return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+def are_feature_ids(names: Sequence[str]) -> bool:
+    return 2 * sum(bool(_FEATURE_ID.fullmatch(name)) for name in names) > len(names)
 
 
 class Headings:
@@ -25,9 +34,15 @@ _FEATURE = (
     f"|compound|biochemical|chemical|analyte|lipid|peak|idref|entrez|entrezgene|ensembl){_ID}"
 )
 
+_SAMPLE = f"(sample|subject|patient|participant|individual|animal|mouse|specimen|donor){_ID}"
+_NAME = "ids?|names?|identifier|rownames?|rowid|unnamed0"
+
 FEATURE = Headings(_FEATURE)
-SAMPLE = Headings(f"(sample|subject|patient|participant|individual|animal|mouse|specimen){_ID}")
-NAME = Headings("ids?|names?|identifier|rownames?|rowid|x|v1|unnamed0")
+SAMPLE = Headings(_SAMPLE)
+NAME = Headings(_NAME)
+ID = Headings(_FEATURE, _SAMPLE, _NAME, "")
+PEAK = Headings(".*(mz|mass|ppm|bins?|shift).*")  # numbers that name an unidentified feature
+SET = Headings(f"(gene|metabolite|compound)?(set|pathway|term){_ID}")
 ROW_NUMBER = Headings("|idx|index|no|nr|row|x|unnamed0")
 GROUP = Headings("group|class|label|condition|phenotype")
 
@@ -36,8 +51,8 @@ ANNOTATION = Headings(
     _FEATURE,
     "ids?|idx|index|no|description|chr|chrom|chromosome|start|end|stop|strand|width|position",
     f"(gene|effective|eff|transcript|exon)?length{_UNIT}|gc(content|percent)?|tax(on)?id",
-    "(kegg|hmdb|pubchem|chebi|chemspider|cas|metlin|ncbi|hgnc|uniprot|refseq|entrez|ensembl).*",
-    "(comp|chem|lib|alignment|other|row|bin|binbase)id|cid|(pathway)?sortorder|platform",
+    "(kegg|hmdb|pubchem|chebi|chemspider|metlin|ncbi|hgnc|uniprot|refseq|entrez|ensembl).*",
+    "(comp|chem|lib|alignment|other|row|bin|binbase)id|cid|cas(no|number|rn|id)?|(pathway)?sortorder|platform",
     f"(row|average|avg|med|quant|calc)?(mz|moverz|rt|ri|retention(time|index)|rettime){_UNIT}",
     f"(mz|rt)(min|max|med)|(exact|monoisotopic|neutral|molecular)?(mass|mw|molecularweight){_UNIT}",
     "npeaks|charge|ppm|ccs|score|total|sum|(base|row)?mean|average|median|sd|stdev|(qc)?(cv|rsd)",
@@ -46,15 +61,15 @@ ANNOTATION = Headings(
 
 # Numbers that describe a sample, and are no feature.
 ATTRIBUTE = Headings(
-    f"(sample|subject|patient|participant|individual|animal|mouse|specimen|donor|pair){_ID}",
+    _SAMPLE,
     f"(group|class|label|condition|phenotype|treatment|genotype|diet|status|outcome|cohort){_ID}",
-    f"(batch|block|plate|well|run|lane|cage|litter|site|visit|rep|replicate|injection){_ID}",
+    f"(pair|batch|block|plate|well|run|lane|cage|litter|site|visit|rep|replicate|injection){_ID}",
     f"(age|bmi|(body)?weight|height|time|timepoint|day|week|year|dose|volume){_UNIT}",
-    "ids?|idx|index|no|(run|injection|inj|acquisition|sample)?order|sex|gender|smok(er|ing)|date",
+    "id|idx|index|no|(run|injection|inj|acquisition|sample)?order|sex|gender|smok(er|ing)|date",
     "qc|sampletype|stage|grade|rin|dilution|libsize|librarysize|sizefactor",
 )
 
-# The columns of a results table, best first within each kind.
+# The columns of a results table.
 STATISTIC = Headings("stat|t|z|[tz](stat|statistic|score|value)|statistic|(wald|test)stat")
 FOLD_CHANGE = Headings("(avg|shrunken)?log2?(fc|foldchanges?|ratio)|l2?fc")
 RATIO = Headings("fc|foldchange|ratio")

@@ -12,12 +12,8 @@ from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import listing, texts
 from eigenpath.readers.formats import Table
-from eigenpath.readers.grid import Grid, distinct
+from eigenpath.readers.grid import Grid, distinct, stem
 from eigenpath.readers.numbers import is_number
-
-_FEATURE_ID = re.compile(
-    r"(cpd:)?C\d{5}|HMDB\d+|CHEBI:\d+|ENS[A-Z]*[GT]\d+.*|Y[A-P][LR]\d{3}[WC].*"
-)
 
 
 @dataclass(frozen=True)
@@ -75,12 +71,12 @@ def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None,
             return j, []
     labels = grid.text(0)
     measured = [h for h, numeric in zip(rest, grid.numeric[1:], strict=True) if numeric]
-    if _are_feature_ids(labels):
+    if headings.are_feature_ids(labels):
         return None, []
     in_rows = (
         first in headings.SAMPLE
         or any(heading.casefold() in wanted for heading in rest)
-        or _are_feature_ids(measured)
+        or headings.are_feature_ids(measured)
         or (_is_grouping(grid, 1) and (_are_serial(labels) or not _are_serial(measured)))
     )
     if in_rows:
@@ -93,13 +89,9 @@ def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None,
     return None, [f"Read each column of {grid.name} as a sample ({listing(measured, 2)})."]
 
 
-def _are_feature_ids(names: Sequence[str]) -> bool:
-    return 2 * sum(bool(_FEATURE_ID.fullmatch(name)) for name in names) > len(names)
-
-
 def _are_serial(names: Sequence[str]) -> bool:
     """Whether names differ mostly by their numbers, as those of samples do."""
-    return 2 * len({re.sub(r"\d+", "", name) for name in names}) <= len(names)
+    return 2 * len(set(map(stem, names))) <= len(names)
 
 
 def _is_grouping(grid: Grid, column: int) -> bool:
@@ -109,17 +101,23 @@ def _is_grouping(grid: Grid, column: int) -> bool:
     return 2 <= len(set(grid.text(column))) <= len(grid.body) / 2
 
 
+def sample_like(table: Table) -> list[int]:
+    """The columns that are samples, unless a sheet says otherwise."""
+    header, numeric = table.grid.header, table.grid.numeric
+    if table.sample_start is not None:
+        return list(range(table.sample_start, len(header)))
+    return [j for j in range(1, len(header)) if numeric[j] and header[j] not in headings.ANNOTATION]
+
+
 def samples_in_columns(table: Table, listed: Collection[str] | None) -> Matrix:
     """`listed` are the samples that a sheet names."""
     grid, notes = table.grid, []
     others = range(1, len(grid.header))
-    if table.sample_start is not None:
-        found = list(others[table.sample_start - 1 :])
-    else:
-        numeric = [j for j in others if grid.numeric[j]]
-        found = [j for j in numeric if grid.header[j] not in headings.ANNOTATION]
-        if listed is None and (rest := [grid.header[j] for j in numeric if j not in {*found}]):
-            notes.append(f"Read as annotations, not samples: {listing(rest, 10)}.")
+    found = sample_like(table)
+    numeric = {j for j in others if grid.numeric[j]}
+    if listed is None and table.sample_start is None and (rest := sorted(numeric - set(found))):
+        shown = listing((grid.header[j] for j in rest), 10)
+        notes.append(f"Read as annotations, not samples: {shown}.")
     columns = found if listed is None else [j for j in others if grid.header[j] in listed]
     used, features = set(columns), grid.text(0)
     samples = [grid.header[j] for j in columns]
@@ -146,8 +144,11 @@ def samples_in_rows(
     names = grid.text(column)
     rows = [i for i, name in enumerate(names) if listed is None or name in listed]
     others = [j for j in range(len(grid.header)) if j != column]
-    # Attributes come first, so numbers before the last text of that block are attributes too.
-    block = max((j for j in others if not grid.numeric[j] and 2 * j < len(others)), default=0)
+    # Attributes come first, so a few numbers among that block's text are attributes too.
+    block = 0
+    for j in others[: len(others) // 2]:
+        if not grid.numeric[j] and j - block <= 5:
+            block = j
     described = [
         j
         for j in others

@@ -8,11 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from eigenpath.errors import InputError
-from eigenpath.readers.cells import listing, text
+from eigenpath.readers.cells import listing, text, texts
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "filtered"}
     | {"nd", "n.d.", "n.d", "n/d", "nf", "n/f", "bdl", "bql", "blq", "<lod", "<loq", "<lloq"}
+    | {"lod", "loq", "blod", "bloq"}
     | {"< lod", "< loq", "< lloq", "-", "--", "---", "–", "\u2014", ".", "?", "\\n"}
 )
 
@@ -24,6 +25,8 @@ def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _SPELLING = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+# A bound or a spreadsheet's error marks a column of measurements, though it is not one itself.
+_FAILED = re.compile(r"[<>] ?[\d.,]+$|#[A-Z/0]+[!?]$")
 _TO_PYTHON = {
     mark: str.maketrans(f"{mark}−–", ".--", f"{other}'’ \u202f\u2009")
     for mark, other in (".,", ",.")
@@ -31,7 +34,7 @@ _TO_PYTHON = {
 
 
 def is_number(cell: str) -> bool:
-    return any(spelling.fullmatch(cell) for spelling in _SPELLING.values())
+    return bool(_SPELLING["."].fullmatch(cell) or _SPELLING[","].fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:
@@ -40,7 +43,8 @@ def is_missing(cell: str) -> bool:
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
     """Whether these are measurements, allowing for gaps and a few stray words."""
-    return sum(1 if is_number(cell) else -1 for cell in cells if not is_missing(cell)) > 0
+    filled = (cell for cell in cells if not is_missing(cell))
+    return sum(1 if is_number(cell) or _FAILED.match(cell) else -1 for cell in filled) > 0
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -80,8 +84,8 @@ def to_numbers(
         return block.to_numpy(np.float64, na_value=np.nan)
     values = np.empty(block.shape, order="F")
     values[:, ~spelled] = block.loc[:, ~spelled].to_numpy(np.float64, na_value=np.nan)
-    codes, distinct = pd.factorize(block.loc[:, spelled].to_numpy(object).ravel())
-    codes = codes.reshape(len(block), -1)
+    flat, distinct = pd.factorize(block.loc[:, spelled].to_numpy(object).ravel())
+    codes = flat.reshape(len(block), -1)
     cells = [cell if type(cell) in (int, float) else text(cell) for cell in distinct.tolist()]
     words = [cell for cell in cells if isinstance(cell, str)]
 
@@ -95,7 +99,7 @@ def to_numbers(
             f"; and {len(at) - 3:,} more" if len(at) > 3 else ""
         )
 
-    mark = mark or decimal_mark(words)
+    mark = mark or decimal_mark(words + texts(values[:100, ~spelled][:, :100].ravel()))
     if mark is None:
         doubtful = [isinstance(c, str) and is_number(c) and bool({*c} & {*".,"}) for c in cells]
         raise InputError(

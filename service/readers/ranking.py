@@ -1,5 +1,6 @@
 """Results tables (DESeq2, limma, edgeR, .rnk) as a ranking of features."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +54,8 @@ def is_results_table(grid: Grid) -> bool:
     """Whether the numbers are those of a test. Samples may stand beside them in a wider table."""
     if len(grid.header) == 2:
         return grid.numeric[1] and (is_number(grid.header[1]) or bool(_find_columns(grid)))
+    if len(grid.header) > 200:
+        return False
     # A single letter may as well be an element or a nucleotide.
     found = {k: js for k, js in _find_columns(grid).items() if len(grid.header[js[0]]) > 1}
     rest = sum(
@@ -69,8 +72,8 @@ def _find_columns(grid: Grid) -> dict[str, list[int]]:
 
 
 def _rank(grid: Grid) -> Ranking:
-    grid = _ids_first(grid.without_row_numbers())
-    if len(grid.header) == 2 and (is_number(grid.header[1]) or is_missing(grid.header[1])):
+    grid = grid.ids_first()
+    if len(grid.header) == 2 and _is_value(grid.header[1]):
         grid = grid.headless(["id", "score"])
     if len(grid.header) < 2 or not len(grid.body):
         raise InputError(f"{grid.name} holds no results. It needs rows with an id and a score.")
@@ -92,6 +95,9 @@ def _rank(grid: Grid) -> Ranking:
     _check_p_values(grid.name, data, names, labels)
     score, statistic, notes = _score(grid, data, names, labels)
     _check_score(grid.name, score, statistic, labels)
+    if grid.subheaders:
+        skipped = listing(repr(row[0]) for row in grid.subheaders)
+        notes.append(f"Left out, as they hold only text: the rows {skipped}.")
     index = pd.Index(labels, dtype=str)
     values = pd.DataFrame(data | {"score": score}, index)
     others = [j for j in range(1, len(grid.header)) if j not in used]
@@ -105,18 +111,9 @@ def _rank(grid: Grid) -> Ranking:
     )
 
 
-def _ids_first(grid: Grid) -> Grid:
-    """Tables saved without row names, or with row numbers, may have their ids further right."""
-    columns = range(len(grid.header))
-    if len(columns) < 3 or not grid.numeric[0]:
-        return grid
-    if not all(map(str.isdecimal, filter(None, grid.text(0)))) or grid.has_row_numbers():
-        named = [j for j in columns if grid.header[j] in headings.FEATURE]
-        for j in named or [j for j in columns if not grid.numeric[j]]:
-            return grid.select([j, *columns[:j], *columns[j + 1 :]])
-        if any(grid.header[0] in h for h in _NUMBERS):
-            raise InputError(f"{grid.name} has no column of ids. Save it with its row names.")
-    return grid
+def _is_value(cell: str) -> bool:
+    """Whether the first row's cell is a score, if a spoilt one, and so no heading."""
+    return is_number(cell) or is_missing(cell) or bool(re.search(r"^#|\d[.,]\d", cell))
 
 
 def _log2_ratio(ratio: Floats) -> Floats:

@@ -9,9 +9,10 @@ from itertools import chain
 from typing import TypeVar
 
 from eigenpath.errors import InputError
+from eigenpath.readers import headings
 from eigenpath.readers.cells import join, listing, texts
 from eigenpath.readers.documents import Document, check_limit
-from eigenpath.readers.numbers import is_number
+from eigenpath.readers.numbers import is_missing, is_number
 
 MAX_CELLS = 200_000_000
 
@@ -57,7 +58,7 @@ def find_separator(lines: Sequence[str]) -> str:
     best = "\t" if agreement("\t") else max(";,|", key=agreement)
     if agreement(best):
         return best
-    return " " if agreement(" ") else "\t"
+    return " " if agreement(" ") > 0.8 * len(sample) else "\t"
 
 
 def find_rows(document: Document) -> Rows:
@@ -72,7 +73,7 @@ def find_rows(document: Document) -> Rows:
     usual = Counter(w for line, w in zip(lines, widths, strict=True) if line[0] != "#")
     width = max(usual, key=lambda w: (usual[w], w), default=widths[-1])
     check_limit(document.name, width * len(lines), MAX_CELLS, "cells")
-    start, header = _find_header(lines, separator, width)
+    start, header = _find_header(lines, separator, width, document.name)
     stop, notes = len(lines), []
     while stop > start + 2 and _is_remark(split(lines[stop - 1], separator), len(header)):
         stop -= 1
@@ -90,7 +91,9 @@ def find_rows(document: Document) -> Rows:
             elif any(cells[len(header) :]):
                 long.append(numbers[i])
             line = join((cells + [""] * len(header))[: len(header)], separator)
-        if line != lines[start]:
+        # A header may come again, and a row of dashes may rule it off.
+        nameless = line[:1] in separator and all(map(is_missing, split(line, separator)))
+        if line != lines[start] and not nameless:
             body.append(line)
     if long:
         raise InputError(
@@ -140,37 +143,56 @@ def _continued(line: str, rest: Iterator[tuple[int, str]], separator: str, place
     return [" ".join(cell.split()) for cell in cells]
 
 
-def _find_header(lines: list[str], separator: str, width: int) -> tuple[int, list[str]]:
+def _find_header(lines: list[str], separator: str, width: int, name: str) -> tuple[int, list[str]]:
     """The first row that spans the table, and its cells padded to the table's width."""
     sample = [split(line, separator) for line in spread(lines[::-1], 10)]
     used = {j for row in sample if len(row) == width for j, cell in enumerate(row) if cell}
     for i, line in enumerate(lines[:1000]):
         cells = split(line, separator)
         filled = sum(map(bool, cells))
-        if cells[0].startswith("#") and not _is_commented_header(lines, i, separator, width):
+        one_short = len(cells) == filled == width - 1 and width - 1 in used
+        spanning = len(cells) > max(used, default=0) and 2 * (filled + (not cells[0])) > len(used)
+        if not (one_short or spanning):
             continue
-        if len(cells) == width - 1 and width - 1 in used and filled == len(cells):
-            # R's write.table leaves the heading of the row names out.
-            if width > 2 or _starts_data(lines[i + 1 :], separator):
-                return i, ["", *cells]
-        elif len(cells) > max(used, default=0) and 2 * (filled + (not cells[0])) > len(used):
+        below = [split(line, separator) for line in lines[i + 1 : i + 2 + 2000 // width][:50]]
+        # These are headers only if the data follow directly: "#gene,a,b", a lone "group",
+        # and a row with the gaps that merged cells leave.
+        gaps = not one_short and any(cells[j - 1] and not cells[j] for j in used if j)
+        doubtful = gaps or cells[0].startswith("#") or len(cells) == 1 < width
+        if (doubtful and not _starts_data(below)) or (below and _is_title(cells[0], below[0][0])):
+            continue
+        if spanning:
             cells[0] = cells[0].removeprefix("#").strip()
             return i, cells + [""] * (width - len(cells))
+        if not cells[0].startswith("#"):
+            _check_row_names(cells[0], below, name)
+            return i, ["", *cells]
     raise InputError(
-        f"Found no header with the {width} cells that most rows have; the first line starts "
+        f"{name} has no header with the {width} cells that most rows have; it starts "
         f"{lines[0][:40]!r}. Give every column a name, and quote cells that hold {separator!r}."
     )
 
 
-def _is_commented_header(lines: list[str], i: int, separator: str, width: int) -> bool:
-    """Whether a line such as "#gene,a,b" is the header: it is if the data follow directly."""
-    fits = len(split(lines[i], separator)) == width
-    return fits and _starts_data(lines[i + 1 :], separator)
+def _is_title(first: str, first_below: str) -> bool:
+    """Whether the next row starts as a header does ("gene", "sample") and this one does not."""
+    usual = first in headings.ID or first in headings.ATTRIBUTE
+    return not usual and bool(headings.plain(first_below)) and first_below in headings.ID
 
 
-def _starts_data(lines: list[str], separator: str) -> bool:
-    """Whether the first line is like the others, and so no header."""
-    first, *rest = [split(line, separator) for line in lines[:50]] or [[""]]
+def _check_row_names(heading: str, below: list[list[str]], name: str) -> None:
+    """R leaves out the heading of its row names. A hand may leave out the last one instead."""
+    if heading in headings.ID and below and len(row := below[0]) > 1:
+        text_then_numbers = is_number(row[-1]) and not is_number(row[1])
+        if not (row[0].isdecimal() or row[0] == row[1] or text_then_numbers):
+            raise InputError(
+                f"The header of {name} has one cell fewer than its rows. Give every column a "
+                f"name, and quote cells that hold the separator: see the row of {row[0]}."
+            )
+
+
+def _starts_data(rows: list[list[str]]) -> bool:
+    """Whether the first row is like the others, and so no header."""
+    first, *rest = rows or [[""]]
     return not first[0].startswith("#") and (
         any(map(is_number, first[1:])) or any(row[-1] == first[-1] for row in rest)
     )

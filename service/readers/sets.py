@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from eigenpath.errors import InputError
-from eigenpath.readers.cells import identifiers, inert, join, text
+from eigenpath.readers import headings
+from eigenpath.readers.cells import enquote, identifiers, inert, join, listing, quoted, text
 from eigenpath.readers.documents import Document, FilePath, read_bytes, to_document
 from eigenpath.readers.grid import parse
 from eigenpath.readers.lists import starts_with_ids
@@ -15,6 +16,7 @@ from eigenpath.readers.writing import write_text
 _Members = Iterator[tuple[str, list[str]]]
 
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|file\b)|\xff\xfe<|\xfe\xff\0<")
+_PAIR_HEADER = ["set", "member"]
 _WEIGHT = re.compile(r",[01]\.\d+$")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 
@@ -50,15 +52,22 @@ def write_sets(sets: Mapping[str, Iterable[str]], path: FilePath) -> None:
         if _CONTROL.search(name + "".join(members)):
             raise InputError(f"The set {name!r} holds a tab or a line break. Remove it.")
     if _format(path) == ".gmt":
-        lines = [join(map(inert, [name, "na", *members])) for name, members in listed.items()]
+        lines = [_line([name, "na", *members], "\t") for name, members in listed.items()]
     elif _format(path) == ".csv":
         pairs = [(name, member) for name, members in listed.items() for member in members or [""]]
-        lines = ["set,member", *(join(map(inert, pair), ",") for pair in pairs)]
+        lines = [_line(pair, ",") for pair in [_PAIR_HEADER, *pairs]]
     elif _format(path) == ".xml":
         lines = _to_xml(listed)
     else:
         raise InputError(f"{path} names no format for sets. End it in .gmt, .csv or .xml.")
     write_text("".join(line + "\n" for line in lines), path)
+
+
+def _line(cells: Iterable[str], separator: str) -> str:
+    first, *rest = map(inert, cells)
+    # Quotes keep a name from being taken for a comment.
+    head = enquote(first) if first.startswith("#") else quoted(first, separator)
+    return head + separator + join(rest, separator)
 
 
 def _format(path: FilePath) -> str:
@@ -72,14 +81,28 @@ def _is_wide(document: Document) -> bool:
 def _from_gmt(document: Document) -> _Members:
     # A spreadsheet may have saved it with its own separator.
     separator = next((s for s in "\t;," if any(s in line for line in document.lines)), "\t")
+    rows = []
     for number, line in enumerate(document.lines, document.first_line):
         name, *cells = split(line, separator)
-        if any(cells) and not name.startswith("# "):
-            # Enrichr's libraries may write a weight after each member.
-            weighted = all(_WEIGHT.search(cell) for cell in cells[1:] if cell)
-            yield name, [_WEIGHT.sub("", cell) for cell in cells[1:]] if weighted else cells[1:]
-        elif separator == "\t" and not name.startswith("#") and re.search(r"\S  +\S+  +\S", name):
+        if line.startswith("# "):
+            continue
+        if any(cells):
+            rows.append((name, cells[0], [cell for cell in cells[1:] if cell]))
+        elif re.search(r"\S  +\S+  +\S", name):
             raise InputError(f"Line {number} of {document.name} has spaces where GMT needs tabs.")
+    everyone = {member for _, _, members in rows for member in members}
+    described = [description for name, description, _ in rows if description != name]
+    if headings.are_feature_ids(described) or 3 * len(everyone.intersection(described)) > max(
+        3, len(rows)
+    ):
+        raise InputError(
+            f"The second column of {document.name} holds members ({listing(described, 3)}), where "
+            "GMT has a description. Insert a column there; 'na' will do."
+        )
+    # Enrichr's libraries may write a weight after each member.
+    weighted = all(map(_WEIGHT.search, everyone))
+    for name, _, members in rows:
+        yield name, [_WEIGHT.sub("", member) for member in members] if weighted else members
 
 
 def _from_pairs(document: Document) -> _Members:
@@ -91,12 +114,14 @@ def _from_pairs(document: Document) -> _Members:
             f"{document.name} has {len(grid.header)} columns, where a table of sets has two: the "
             "set and one member. If each line is a whole set, save it as a .gmt file."
         )
-    if starts_with_ids(grid):
+    if grid.header[1] in headings.SET and grid.header[0] not in headings.SET:
+        grid = grid.select([1, 0])
+    elif starts_with_ids(grid):
         grid = grid.headless(["set", "member"])
     sets: dict[str, list[str]] = {}
     for name, member in zip(grid.text(0), grid.text(1), strict=True):
         sets.setdefault(name, []).append(member)
-    if len(sets) == len(grid.body):
+    if len(sets) == len(grid.body) and grid.header != _PAIR_HEADER:
         # MetaboAnalyst's libraries list a whole set in one cell; "A ; B" is one peak's names.
         sets = {name: re.split(r"(?<! ); ", cell) for name, (cell,) in sets.items()}
     yield from sets.items()
@@ -110,7 +135,7 @@ def _from_xml(content: bytes, name: str) -> _Members:
         root = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name} is not well-formed XML: {error.msg}. Correct it.") from error
-    if any(node.tag is etree.Entity for node in root.iter()):
+    if b"<!ENTITY" in content or any(node.tag is etree.Entity for node in root.iter()):
         raise InputError(f"{name} uses XML entities, which are not expanded. Write them out.")
     # mseapca 1.0 wrote metabolite_set; later versions write compound_set.
     for element in root.iter("{*}metabolite_set", "{*}compound_set"):

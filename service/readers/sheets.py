@@ -104,8 +104,8 @@ def match_sheet(sheet: Grid, candidates: dict[int, list[str]], table: str) -> tu
             return best
     named = [j for j, heading in enumerate(sheet.header) if heading in headings.SAMPLE]
     theirs = listing(sheet.text((named or [0])[0])) if sheet.header else ""
-    header, *others = candidates.values()
-    rows = f" and the rows {listing(others[-1], 3)}" if others else ""
+    header = candidates[-1] or candidates[-2]
+    rows = f" and the rows {listing(candidates[0], 3)}" if 0 in candidates else ""
     raise InputError(
         f"No sample of {sheet.name} is in {table}. The sheet has {theirs or 'no names'}; the table "
         f"has the columns {listing(header)}{rows}. Give the samples the same names in both."

@@ -15,6 +15,7 @@ from eigenpath.readers.documents import FilePath
 
 def write_table(frame: pd.DataFrame, target: FilePath | TextIO) -> None:
     """Write TSV. A named index comes first, lists are joined by "; ", and missing is empty."""
+    columns: list[tuple[object, pd.Series[Any]]]
     columns = [(name, frame.iloc[:, j]) for j, name in enumerate(frame.columns)]
     levels = [(name, i) for i, name in enumerate(frame.index.names) if name is not None]
     columns[:0] = [(name, frame.index.get_level_values(i).to_series()) for name, i in levels]

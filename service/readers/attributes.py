@@ -1,0 +1,63 @@
+"""What is known of the samples: merged from the sheet and the table, and spelled one way."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from contextlib import suppress
+
+import pandas as pd
+
+from eigenpath.errors import InputError
+from eigenpath.readers import headings
+from eigenpath.readers.cells import MISSING_TEXT, texts
+from eigenpath.readers.numbers import is_number, to_numbers
+
+
+def overlay(own: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+    """The sheet's columns, then those of the table's own that it does not replace."""
+    replaced = {name.casefold() for name in given.columns}
+    return pd.concat([given, own[[c for c in own.columns if c.casefold() not in replaced]]], axis=1)
+
+
+def find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str | None:
+    """With no column called "group": the one that plainly holds the groups, if any does."""
+    if wanted - {"group"} and "group" not in wanted:
+        return None
+    if any(name.casefold() == "group" for name in described.columns):
+        return None
+    varying = [c for c in described.columns if 1 < described[c].nunique() < len(described)]
+    varying = [name for name in varying if name != "source" and name not in headings.SAMPLE]
+    named = [name for name in varying if name in headings.GROUP]
+    words = [name for name in varying if not all(map(is_number, described[name]))]
+    if named:
+        return named[0]
+    in_second_place = in_table and words[:1] == described.columns[:1].tolist()
+    return words[0] if words and (len(words) == 1 or in_second_place) else None
+
+
+def tidy(described: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+    """Missing markers as "", decimal commas as points, and slips of letter case mended."""
+    columns, notes = {}, []
+    for name in described.columns:
+        original = name.removesuffix(".1")
+        twin = described[original if original in described else name]
+        if original.casefold() in wanted and not described[name].equals(twin):
+            raise InputError(f"The samples have two columns named {original!r}. Rename one.")
+        cells = ["" if cell in MISSING_TEXT else cell for cell in described[name].tolist()]
+        if any("," in cell for cell in cells):
+            with suppress(InputError):  # not numbers, then
+                cells = texts(to_numbers(pd.DataFrame(cells), None, name, cells, [name])[:, 0])
+        slips = _slips(cells)
+        notes += [f"Read {slip!r} as {usual!r} in {name!r}." for slip, usual in slips.items()]
+        columns[name] = [slips.get(cell, cell) for cell in cells]
+    return pd.DataFrame(columns, described.index, dtype=str), notes
+
+
+def _slips(cells: list[str]) -> dict[str, str]:
+    """Spellings used just once. Others may be meant: SNF2 and snf2 are different strains."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for cell in filter(None, cells):
+        spellings[unicodedata.normalize("NFKC", cell).casefold().rstrip(".")][cell] += 1
+    pairs = [counts.most_common() for counts in spellings.values() if len(counts) == 2]
+    return {
+        rare: usual for (usual, many), (rare, few) in pairs if few == 1 < min(many, len(spellings))
+    }
