@@ -63,10 +63,20 @@ class Network:
     """Keyed by (gene or compound, reaction), whichever way the edge points in the graph."""
     reversible: frozenset[str]
     catalogues: Mapping[Kind, Catalogue]
+    fingerprint: str = ""
+    """SHA-256 of the whole source's content. File names, order and layout do not count."""
 
     def __repr__(self) -> str:
-        counts = ", ".join(f"{len(self.nodes[kind]):,} {kind}" for kind in KINDS)
-        return f"<Network {self.organism}: {len(self.pathways):,} maps, {counts}>"
+        return f"<Network {self.organism}: {self.counts}>"
+
+    @property
+    def counts(self) -> str:
+        nodes = ", ".join(f"{len(self.nodes[kind]):,} {kind}" for kind in KINDS)
+        return f"{len(self.pathways):,} maps, {nodes}"
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return {id: pathway.name for id, pathway in self.pathways.items()}
 
     def links(self, of: Kind) -> set[tuple[str, str]]:
         """The distinct (gene, reaction) or (compound, reaction) pairs."""
@@ -114,9 +124,7 @@ class Network:
             f"such as {example.id} or {example.name!r}."
         )
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """SHA-256 of the content. File names, order and layout do not count."""
+    def with_fingerprint(self) -> "Network":
         content = [
             self.organism,
             sorted((id, pathway.name, pathway.number) for id, pathway in self.pathways.items()),
@@ -125,7 +133,8 @@ class Network:
             sorted(self.reversible),
         ]
         names = b"".join(self.catalogues[kind].json for kind in KINDS)
-        return hashlib.sha256(json.dumps(content).encode() + names).hexdigest()
+        digest = hashlib.sha256(json.dumps(content).encode() + names)
+        return replace(self, fingerprint=digest.hexdigest())
 
 
 def _drawn_on(kept: Collection[str], items: Mapping[_Key, Maps]) -> dict[_Key, Maps]:

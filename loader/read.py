@@ -47,7 +47,7 @@ def read_kgml(source: str | os.PathLike[str]) -> Network:
             "reactions": replies.reaction_catalogue(saved, nodes["reactions"]),
             "compounds": replies.compound_catalogue(saved, nodes["compounds"]),
         },
-    )
+    ).with_fingerprint()
 
 
 def _of_one_organism(parsed: Mapping[str, PathwayMap]) -> list[PathwayMap]:

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from io import FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -47,7 +48,7 @@ def read_files(source: Path) -> dict[str, bytes]:
 def _members(source: Path) -> Iterator[_Member]:
     if source.is_dir() or _WANTED.fullmatch(source.name):
         for path in _paths(source):
-            yield str(path), path.stat().st_size, partial(path.open, "rb")
+            yield str(path), path.stat().st_size, partial(FileIO, path)
     elif zipfile.is_zipfile(source):
         with zipfile.ZipFile(source) as archive:
             for info in archive.infolist():

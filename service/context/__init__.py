@@ -1,0 +1,1 @@
+"""A run's hits in their metabolic context, as networkx graphs."""

@@ -1,7 +1,7 @@
 """A linear model per feature, with empirical-Bayes moderation (Smyth 2004)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,7 +36,7 @@ class Model:
     @cached_property
     def df(self) -> int:
         """Residual degrees of freedom, when no value is missing."""
-        return len(self.effects) - self.nuisance_basis.shape[1] - self.effects.shape[1]
+        return len(self.effects) - len(self.nuisance_basis.T) - len(self.effects.T)
 
     @cached_property
     def estimable(self) -> bool:
@@ -62,17 +62,22 @@ class Fit:
 
     @property
     def directed(self) -> bool:
-        return self.model.effects.shape[1] == 1
+        return len(self.model.effects.T) == 1
+
+    def unmoderated(self) -> "Fit":
+        """The ordinary t or F, for features whose variances have nothing in common."""
+        return replace(self, prior_variance=self.residual / self.df, prior_df=0.0)
 
     @cached_property
     def variance(self) -> Floats:
         """The moderated residual variance."""
         own_share = 1 / (self.df + self.prior_df)
-        return self.prior_variance + own_share * (self.residual - self.df * self.prior_variance)
+        variance = self.prior_variance + own_share * (self.residual - self.df * self.prior_variance)
+        return variance.clip(self.explained * 1e-30)  # a perfect fit keeps t finite
 
     @cached_property
     def total_df(self) -> Floats:
-        return np.minimum(self.df + self.prior_df, self.df.sum())
+        return (self.df + self.prior_df).clip(max=self.df.sum())
 
     @cached_property
     def largest_effect(self) -> Integers:
@@ -86,7 +91,8 @@ class Fit:
     def t(self) -> Floats:
         """The moderated t; for several groups, √F with the sign of the largest effect."""
         mean_square = self.explained / self.coefficients.shape[1]
-        return np.where(self.effect < 0, -1, 1) * np.sqrt(mean_square / self.variance)
+        size = np.sqrt(mean_square / self.variance)
+        return np.where(self.effect < 0, -size, size)
 
     @cached_property
     def p(self) -> Floats:
@@ -109,7 +115,7 @@ def is_testable(values: Floats, model: Model) -> Flags:
     testable = np.zeros(len(values), dtype=bool)
     for rows, present, part in _by_missing_pattern(values, model):
         if present.any() and part.df > 0 and part.estimable:
-            observed = values[np.ix_(rows, present)]
+            observed = values[rows][:, present]
             spread = np.abs(part.adjust(observed)).max(axis=1)
             testable[rows] = spread > 1e-12 * np.abs(observed).max(axis=1)
     return testable
@@ -124,8 +130,8 @@ def fit_linear_model(values: Floats, model: Model, *, trend: bool = False) -> Fi
     coefficients = np.empty((len(values), model.effects.shape[1]))
     explained, residual, df = np.empty((3, len(values)))
     for rows, present, part in _by_missing_pattern(values, model):
-        where = np.ix_(rows, present)
-        adjusted[where] = observed = part.adjust(values[where])
+        observed = part.adjust(values[rows][:, present])
+        adjusted[rows[:, None], present] = observed
         coefficients[rows] = observed @ np.linalg.pinv(part.adjusted_effects).T
         fitted = coefficients[rows] @ part.adjusted_effects.T
         explained[rows] = (fitted**2).sum(axis=1)

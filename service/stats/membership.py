@@ -45,15 +45,21 @@ class Membership:
         return self.matrix.indices[self.matrix.indptr[index] : self.matrix.indptr[index + 1]]
 
     def means(self, values: Floats) -> Floats:
-        """Each set's mean of one value per feature."""
-        return np.asarray(self.matrix @ values / self.sizes)
+        """Each set's mean of `values`, which has a row per feature.
+
+        Single precision is for blocks of resamples, and takes the quicker way.
+        """
+        if values.dtype == np.float32:
+            across_groups, within_groups = self._factors
+            return np.asarray(across_groups @ (within_groups @ values))
+        return np.asarray((self.matrix @ values).T / self.sizes).T
 
     def count_in(self, chosen: Flags) -> Integers:
         """For each feature, how many of the chosen sets hold it."""
         return np.asarray(chosen @ self.matrix).astype(int)
 
     @cached_property
-    def factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+    def _factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Two matrices whose product averages over each set, and which are quicker to apply.
 
         Isozymes are in all the same sets, so each such group is summed once.

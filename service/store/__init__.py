@@ -1,0 +1,1 @@
+"""Networks, set collections and runs in Neo4j. Each is written in one transaction."""

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+CREATE (node:Eigenpath:$($label))
+SET node = row

@@ -1,0 +1,2 @@
+MATCH (node:Eigenpath {key: $key})
+RETURN properties(node) AS properties

@@ -1,0 +1,3 @@
+from eigenpath.cli import main
+
+main()

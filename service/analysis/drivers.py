@@ -1,0 +1,44 @@
+"""Which genes account for the leading sets (Jacobson and Emerton 2012)."""
+
+import numpy as np
+
+from eigenpath.arrays import Flags, Floats
+from eigenpath.stats.adjust import holm
+from eigenpath.stats.fisher import fisher_p
+from eigenpath.stats.membership import Membership
+
+SET_Q = 0.05
+GENE_Q = 0.1
+_SETS_PER_GENE = 10  # with fewer, no count can survive Holm's correction
+
+FISHER_RULE = f"is over-represented (Fisher's test, Holm-adjusted p ≤ {GENE_Q}) in leading sets"
+MEMBER_RULE = "is (as these sets overlap too little for Fisher's test) any member of leading sets"
+
+
+def overlap_enough(membership: Membership) -> bool:
+    counts = membership.sets_per_feature
+    return bool(np.median(counts[counts > 0]) >= _SETS_PER_GENE)
+
+
+def driver_q(membership: Membership, leading: Flags) -> Floats:
+    """Holm-adjusted Fisher p for each gene's count in the leading sets; 1 if not enriched.
+
+    The test takes overlapping sets for independent ones, so this ranks genes and is no error rate.
+    """
+    hits, counts = membership.count_in(leading), membership.sets_per_feature
+    p = fisher_p(hits, counts, int(hits.sum()), int(counts.sum()), two_sided=True)
+    return np.where(hits * counts.sum() > counts * hits.sum(), holm(p), 1.0)
+
+
+def call_drivers(
+    membership: Membership, up: Flags, down: Flags, rose: Flags, moved: Flags
+) -> tuple[Floats, Flags, str]:
+    """`driver_q`, the drivers and the rule used.
+
+    A gene that `moved` is judged in the leading sets that go its way: `up` if it `rose`.
+    """
+    q = np.where(rose, driver_q(membership, up), driver_q(membership, down))
+    if overlap_enough(membership):
+        return q, moved & (q <= GENE_Q), FISHER_RULE
+    inside = np.where(rose, membership.count_in(up), membership.count_in(down)) > 0
+    return q, moved & inside, MEMBER_RULE

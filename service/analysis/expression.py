@@ -1,0 +1,73 @@
+"""A gene table becomes log2 values, one row per gene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenpath.analysis.design import Design
+from eigenpath.analysis.mapping import merge_note, merge_rows, other_rows
+from eigenpath.analysis.scale import detect_scale, size_factors
+from eigenpath.arrays import Flags, Floats
+from eigenpath.errors import InputError
+from eigenpath.options import Scale
+
+LOW_COUNT = 10
+
+
+@dataclass(frozen=True)
+class Expression:
+    values: Floats
+    """The wanted genes, in the order given."""
+    expressed: Flags
+    background: Floats
+    """The table's other rows, where they are expressed and complete."""
+    scale: Scale
+    trend: bool
+    """Whether the variance depends on the mean."""
+    notes: list[str]
+
+
+def log_expression(
+    table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
+) -> Expression:
+    """Normalise on the whole table, then merge the `rows` of each wanted gene."""
+    found = "as given by --scale" if scale else "found from the values; --scale overrides it"
+    scale = scale or detect_scale(table)
+    enough = min(mask.sum() for mask in design.group_masks) if design.groups else 3
+    enough = min(enough, max(3, table.shape[1] // 4))
+    floor, offset = -np.inf, 0.0
+    if scale == "log":
+        note = f"The values are taken as log2 ({found}), and were not transformed."
+    else:
+        table = table / size_factors(table, design.samples.index)
+        note = "were normalised by the median of ratios and logged"
+    if scale == "counts":
+        if (table < 0).any():
+            raise InputError("--scale counts: the table has negative values, so it is not counts.")
+        floor, offset = LOW_COUNT, 0.5
+        note = (
+            f"Counts ({found}) {note}, with a mean–variance trend. Genes with fewer than "
+            f"{enough} samples at {LOW_COUNT} counts were dropped."
+        )
+    elif scale == "linear":
+        floor = np.finfo(float).tiny
+        note = f"Unlogged intensities ({found}) {note}."
+        if (table <= 0).any():
+            offset = float(np.quantile(table[table > 0], 0.05))
+            note += f" As some are 0 or less, {offset:.3g} (their 5th percentile) was added first."
+
+    def logged(values: Floats) -> Floats:
+        return values if scale == "log" else np.log2(values.clip(0) + offset)
+
+    def is_expressed(values: Floats) -> Flags:
+        return np.asarray((values >= floor).sum(axis=1) >= (0 if scale == "log" else enough))
+
+    merged = merge_rows(table, rows, add=scale == "counts")
+    values = logged(merged) if scale == "counts" else merge_rows(logged(table), rows)
+    background = table[
+        other_rows(len(table), rows) & is_expressed(table) & ~np.isnan(table).any(axis=1)
+    ]
+    rule = "adding their counts" if scale == "counts" else "the mean of their logs"
+    notes = [note, *merge_note(rows, "genes", rule)]
+    return Expression(values, is_expressed(merged), logged(background), scale, offset > 0, notes)

@@ -1,0 +1,117 @@
+"""What the gene and the metabolite analysis both start from."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from eigenpath.arrays import Sets
+from eigenpath.errors import InputError
+from eigenpath.loader.network import Catalogue, Network
+from eigenpath.matching import Matching, match_compounds, match_genes, translate_sets
+from eigenpath.options import Options
+from eigenpath.readers import Experiment, read_experiment, read_id_map, read_sets
+from eigenpath.record import Record, Request, RunKind, describe_inputs
+from eigenpath.sets.cuts import Members
+
+SetSource = Sets | str | os.PathLike[str]
+MEMBERS: dict[RunKind, Members] = {"genes": "genes", "metabolites": "compounds"}
+
+
+@dataclass(frozen=True)
+class Job:
+    request: Request
+    table: Any
+    samples: Any
+    id_map: pd.DataFrame | None
+    network: Network | None
+    sets: Sets
+    """In the network's ids, as far as it knows their members."""
+
+    @classmethod
+    def of(
+        cls,
+        kind: RunKind,
+        table: Any,
+        samples: Any,
+        id_map: Any,
+        network: Network | None,
+        options: Mapping[str, Any],
+    ) -> "Job":
+        """A job that still needs its sets."""
+        request = Request(
+            kind=kind,
+            parameters=Options.parse(options),
+            inputs=describe_inputs(table=table, samples=samples, id_map=id_map),
+            fingerprint=network.fingerprint if network else None,
+        )
+        id_map = None if id_map is None else read_id_map(id_map)
+        return cls(request, table, samples, id_map, network, {})
+
+    def with_given_sets(self, source: SetSource) -> "Job":
+        sets = given_sets(source)
+        return replace(self, sets=translate_sets(sets, self.of_kind, self.network, self.id_map))
+
+    @property
+    def options(self) -> Options:
+        return self.request.parameters
+
+    @property
+    def of_kind(self) -> Members:
+        return MEMBERS[self.request.kind]
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return frozenset().union(*self.sets.values())
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.network.catalogues[self.of_kind] if self.network else Catalogue()
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """The readable names of the sets that are maps."""
+        return self.network.titles if self.network else {}
+
+    @cached_property
+    def pathways(self) -> Sets:
+        return self.network.metabolic().members(self.of_kind) if self.network else {}
+
+    def read_experiment(self) -> Experiment:
+        return read_experiment(
+            self.table,
+            self.samples,
+            sample_columns=self.options.sample_columns,
+            worksheet=self.options.worksheet,
+        )
+
+    def match(self, labels: "pd.Index[str]", annotations: pd.DataFrame) -> Matching:
+        match = match_genes if self.request.kind == "genes" else match_compounds
+        return match(
+            labels.tolist(),
+            network=self.network,
+            known=self.members,
+            annotations=annotations,
+            id_map=self.id_map,
+        )
+
+    def record(self, **findings: Any) -> Record:
+        return Record(**dict(self.request), **findings)
+
+
+def given_sets(source: SetSource) -> dict[str, frozenset[str]]:
+    """The sets of a file, or of a mapping whose names and members may be numbers."""
+    if isinstance(source, str | os.PathLike):
+        return read_sets(source)
+    if not isinstance(source, Mapping) or not source:
+        raise InputError("There are no sets. Give a set file, or a mapping from names to ids.")
+    return {str(name): _as_ids(name, members) for name, members in source.items()}
+
+
+def _as_ids(name: str, members: Iterable[object]) -> frozenset[str]:
+    if isinstance(members, str):
+        raise InputError(f"Set {name!r} is one piece of text. Give a list of its members.")
+    return frozenset(map(str, members))

@@ -1,0 +1,154 @@
+"""Many analyses from one plan. Workers only compute; this process alone talks to the graph."""
+
+import logging
+import os
+import pickle
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+
+from eigenpath.analysis.genes import run_genes
+from eigenpath.analysis.job import Job
+from eigenpath.analysis.metabolites import run_metabolites
+from eigenpath.analysis.sheet import listing
+from eigenpath.errors import EigenpathError, InputError, ServerError
+from eigenpath.options import Options, SetChoice
+from eigenpath.progress import progress_bar
+from eigenpath.readers import read_records
+from eigenpath.run import Run
+from eigenpath.workspace import Task, Workspace
+
+log = logging.getLogger("eigenpath")
+_FILES = {"table", "samples", "sets", "id_map"}
+_LISTS = {"covariate", "where", "within"}
+_COLUMNS = {"name", "kind", "network", *_FILES, *Options.model_fields, *SetChoice.cuts()}
+_IN_FLIGHT = 64  # enough to keep a cluster busy, and a bound on the results held in memory
+
+_Outcome = tuple[str, str, str]
+
+
+def run_batch(
+    workspace: Workspace, plan: Any, executor: Executor | None, output: Path | None
+) -> pd.DataFrame:
+    """Each row ends as "done", "kept" (it was stored already) or "failed", with a message."""
+    rows = _read_plan(plan)
+    outcomes = {}
+    with ExitStack() as stack:
+        if executor is None:
+            from loky import ProcessPoolExecutor
+
+            executor = stack.enter_context(ProcessPoolExecutor())
+        progress = stack.enter_context(progress_bar("Analysing"))
+        for name, *outcome in _Batch(workspace, executor, output).outcomes(rows):
+            outcomes[name] = outcome
+            progress(len(outcomes), len(rows))
+    names = pd.Index([row["name"] for row in rows], name="name")
+    return pd.DataFrame([outcomes[name] for name in names], names, ["status", "message"])
+
+
+def _read_plan(plan: Any) -> list[dict[str, Any]]:
+    table = read_records(plan).rename(
+        columns=lambda name: name.lower().strip("-").replace("-", "_")
+    )
+    if unknown := sorted(set(table.columns) - _COLUMNS):
+        raise InputError(f"The plan's columns must be options, and {listing(unknown)} is not one.")
+    if not {"name", "table"} <= set(table.columns) or (table[["name", "table"]] == "").any(
+        axis=None
+    ):
+        raise InputError("Every row of the plan needs a `name` and a `table`.")
+    if (repeated := table["name"][table["name"].duplicated()]).size:
+        raise InputError(f"The plan names {listing(repeated.unique())} more than once.")
+    folder = Path(plan).expanduser().parent if isinstance(plan, str | os.PathLike) else Path()
+
+    def value(column: str, cell: str) -> Any:
+        if column in _FILES:
+            return (folder / Path(cell).expanduser()).resolve()
+        if column in _LISTS:
+            return [each.strip() for each in cell.split(";") if each.strip()]
+        return cell.lower() if column in ("kind", "scale", "select") else cell
+
+    return [
+        {str(column): value(str(column), cell) for column, cell in row.items() if cell}
+        for row in table.to_dict("records")
+    ]
+
+
+class _Batch:
+    def __init__(self, workspace: Workspace, executor: Executor, output: Path | None) -> None:
+        self._workspace, self._executor, self._output = workspace, executor, output
+        self._running: dict[Future[Run], Task] = {}
+        self._shared: dict[str, bytes] = {}
+
+    def outcomes(self, rows: list[dict[str, Any]]) -> Iterator[_Outcome]:
+        try:
+            for row in rows:
+                yield from self._start(row)
+                yield from self._collect(block=len(self._running) >= _IN_FLIGHT)
+            while self._running:
+                yield from self._collect(block=True)
+        finally:
+            for future in self._running:
+                future.cancel()
+
+    def _start(self, row: dict[str, Any]) -> Iterator[_Outcome]:
+        try:
+            kind = row.pop("kind", "genes")
+            if kind not in ("genes", "metabolites"):
+                raise InputError(f"The kind must be genes or metabolites, not {kind!r}.")
+            task = self._workspace.prepare(kind, **row)
+            if task.stored:
+                self._export(task.name, None)
+                yield task.name, "kept", "Already stored."
+                return
+            job, key = task.job, task.collection.key
+            if key not in self._shared:
+                self._shared[key] = zlib.compress(pickle.dumps((job.network, job.sets)), 1)
+            bare = replace(job, network=None, sets={})
+            self._running[self._executor.submit(_compute, bare, self._shared[key])] = task
+        except Exception as error:
+            yield _failure(row["name"], error)
+
+    def _collect(self, *, block: bool) -> Iterator[_Outcome]:
+        for future in wait(self._running, None if block else 0, FIRST_COMPLETED).done:
+            task = self._running.pop(future)
+            try:
+                run = self._workspace.save(task, replace(future.result(), network=task.job.network))
+                self._export(task.name, run)
+                yield task.name, "done", run.answer
+            except Exception as error:
+                yield _failure(task.name, error)
+
+    def _export(self, name: str, fresh: Run | None) -> None:
+        if self._output:
+            # A name is text, and must not climb out of the folder.
+            folder = self._output / quote(name, safe=" +=,@()").replace("..", "%2E%2E")
+            if fresh or not (folder / "report.html").exists():
+                (fresh or self._workspace.run(name)).export(folder)
+
+
+def _failure(name: str, error: Exception) -> _Outcome:
+    if isinstance(error, ServerError):  # every other row would fail in the same way
+        raise error
+    message = str(error) if isinstance(error, EigenpathError) else repr(error)
+    log.warning(f"{name}: {message}")
+    return name, "failed", message
+
+
+def _compute(job: Job, shared: bytes) -> Run:
+    network, sets = _unpacked(shared)
+    job = replace(job, network=network, sets=sets)
+    run = run_genes(job) if job.request.kind == "genes" else run_metabolites(job)
+    return replace(run, network=None)
+
+
+@lru_cache(maxsize=4)
+def _unpacked(shared: bytes) -> Any:
+    return pickle.loads(zlib.decompress(shared))

@@ -1,0 +1,152 @@
+"""The commands that analyse data."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+import eigenpath as ep
+from eigenpath.cli.shared import (
+    FILE,
+    FOLDER,
+    ListsCommand,
+    choice_of,
+    cut_options,
+    format_option,
+    given,
+    output_option,
+    together,
+)
+
+_source_options = together(
+    click.option("--network", metavar="NAME", help="A loaded network, for sets, ids and context."),
+    click.option("--sets", type=FILE, help="Your own sets: GMT, or mseapca's CSV or XML."),
+    cut_options,
+)
+_analysis_options = together(
+    click.argument("table", type=FILE),
+    click.option("--samples", type=FILE, help="A sample sheet, or a CLS file."),
+    click.option("--group", metavar="COLUMN", help="The column of groups.  [default: group]"),
+    click.option("--case", metavar="GROUP", help="Up means higher in this group."),
+    click.option("--control", metavar="GROUP", help="The group to compare with."),
+    click.option("--phenotype", metavar="COLUMN", help="A numeric column to test."),
+    click.option("--block", metavar="COLUMN", help="The pairs or batches."),
+    click.option("--covariate", multiple=True, metavar="COLUMN ...", help="Adjust for these."),
+    click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Use only these samples."),
+    click.option("--scale", type=choice_of("counts", "linear", "log"), help="[default: found]"),
+    click.option("--id-map", type=FILE, help="A table from your ids to ones that KEGG knows."),
+    click.option("--worksheet", metavar="NAME", help="The worksheet of an xlsx table."),
+    click.option("--ranked", is_flag=True, help="TABLE is results: DESeq2, limma or .rnk."),
+    _source_options,
+    click.option("--published", is_flag=True, help="Follow the paper, faults and all."),
+    click.option("--resamples", type=int, help="How many rotations, permutations or draws."),
+    click.option("--seed", type=int, help="[default: 0]"),
+    click.option("--name", metavar="RUN", help="The name to store the run under."),
+    click.option("--replace", is_flag=True, help="Replace a different run of that name."),
+    output_option,
+)
+
+
+@click.command(cls=ListsCommand)
+@_analysis_options
+def genes(output: Path | None, **options: Any) -> None:
+    """Find the regions and driver genes that responded in an expression TABLE."""
+    from eigenpath.cli.printing import print_run
+
+    with ep.connect() as graph:
+        print_run(graph.analyze_genes(**given(options)), output)
+
+
+@click.command(cls=ListsCommand)
+@_analysis_options
+@click.option("--component", type=int, help="[default: the one that follows the phenotype]")
+@click.option("--select", type=choice_of("loadings", "welch"), help="[default: loadings]")
+@click.option("--no-phenotype", is_flag=True, help="Ignore the groups that the table holds.")
+def metabolites(output: Path | None, **options: Any) -> None:
+    """Find the changed metabolites and enriched sets in a metabolite TABLE."""
+    from eigenpath.cli.printing import print_run
+
+    with ep.connect() as graph:
+        print_run(graph.analyze_metabolites(**given(options)), output)
+
+
+@click.command(cls=ListsCommand)
+@click.argument("file", type=FILE)
+@click.option("--background", type=FILE, help="All that was measured, one a line.")
+@click.option("--single-sample", is_flag=True, help="FILE is a table: score each sample's sets.")
+@click.option("--of", type=choice_of("genes", "compounds"), default="compounds", show_default=True)
+@_source_options
+@format_option
+def enrich(
+    file: Path,
+    background: Path | None,
+    single_sample: bool,
+    network: str | None,
+    sets: Path | None,
+    form: str,
+    **choice: Any,
+) -> None:
+    """Test the list in FILE for over-representation in pathways or other sets."""
+    from eigenpath.cli.printing import print_table
+
+    if single_sample == bool(background) or not (network or sets):
+        raise click.UsageError("Give --background or --single-sample, and --network or --sets.")
+    content = None
+    library: Any = sets
+    if network:
+        choice["pathways"] = choice["threshold"] is None and not choice["step"]
+        with ep.connect() as graph:
+            content, library = graph.network(network), sets or graph.sets(network, **choice)
+    if single_sample:
+        print_table(ep.single_sample_enrichment(file, library, network=content), form)
+    else:
+        table = ep.over_representation(file, background, library, of=choice["of"], network=content)
+        print_table(table, form)
+
+
+@click.command()
+@click.argument("plan", type=FILE)
+@click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster.")
+@click.option("-o", "--output", type=FOLDER, metavar="DIR", help="Write each run to DIR/NAME.")
+@format_option
+def batch(plan: Path, scheduler: str | None, output: Path | None, form: str) -> None:
+    """Run the analyses of a PLAN: a table with a row for each, and options for columns."""
+    from eigenpath.cli.printing import print_table
+
+    with ExitStack() as stack:
+        executor = None
+        if scheduler:
+            try:
+                from distributed import Client
+            except ImportError:
+                raise ep.InputError(
+                    "--scheduler needs the extra: install eigenpath[dask]."
+                ) from None
+            executor = stack.enter_context(Client(scheduler, timeout=10)).get_executor(pure=False)
+        outcomes = stack.enter_context(ep.connect()).batch(plan, executor=executor, output=output)
+    print_table(outcomes, form)
+    if failed := (outcomes["status"] == "failed").sum():
+        raise ep.InputError(
+            f"{failed} of {len(outcomes)} rows failed. Mend them and run this again."
+        )
+
+
+@click.command()
+@click.option("-o", "--output", type=FOLDER, default="eigenpath-demo", show_default=True)
+def demo(output: Path) -> None:
+    """Run the whole flow on a small network and simulated data. Needs nothing from KEGG."""
+    from eigenpath.cli.printing import print_run, print_table
+    from eigenpath.demo import run_demo
+
+    with ep.connect() as graph:
+        result = run_demo(graph, output)
+    print_run(result.genes, output)
+    click.echo()
+    print_run(result.metabolites, output / "metabolites")
+    click.secho("\nWhere drivers meet changed metabolites", bold=True)
+    print_table(
+        result.joint[["gene", "gene_direction", "role", "compound", "compound_direction"]].head(8)
+    )
+    click.echo(f"\n{result.verdict}")
+    click.echo(f"Next: open {output / 'report.html'}, or try `eigenpath db browser`.", err=True)

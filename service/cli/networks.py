@@ -1,0 +1,58 @@
+"""The commands on networks and their sets."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import eigenpath as ep
+from eigenpath.cli.shared import FOLDER, NEW_FILE, ListsCommand, choice_of, cut_options
+
+
+@click.command()
+@click.argument("source")
+@click.option("--name", help="[default: the organism's code]")
+@click.option("--replace", is_flag=True, help="Replace other content of that name. Runs are kept.")
+def load(source: str, name: str | None, replace: bool) -> None:
+    """Load a network from SOURCE: a KEGG organism code, a KGML folder, or an archive of one."""
+    with ep.connect() as graph:
+        network = graph.load(source, name, replace=replace)
+    click.echo(f"{name or network.organism}: {network.counts}")
+    click.echo(f"Fingerprint: {network.fingerprint}")
+
+
+@click.command()
+@click.argument("network")
+def unload(network: str) -> None:
+    """Delete a NETWORK that has no runs."""
+    with ep.connect() as graph:
+        graph.unload(network)
+    click.echo(f"Deleted {network}.")
+
+
+@click.command(cls=ListsCommand)
+@click.argument("network")
+@cut_options
+@click.option("--of", type=choice_of("genes", "compounds"), default="genes", show_default=True)
+@click.option("-o", "--output", type=NEW_FILE, help="Write the sets: .gmt, .csv or .xml.")
+@click.option("--plot", type=FOLDER, metavar="DIR", help="Draw the diagnostics here.")
+@click.option(
+    "--component", multiple=True, type=int, help="To draw on the network.  [default: 1 2 3]"
+)
+def sets(
+    network: str, output: Path | None, plot: Path | None, component: tuple[int, ...], **choice: Any
+) -> None:
+    """Cut sets from a NETWORK, by default Laplacian sets at threshold 1, and describe them."""
+    with ep.connect() as graph:
+        found, content = graph.sets(network, **choice), graph.network(network)
+    if output:
+        ep.write_sets(found, output)
+    part = content.within(choice["within"]) if choice["within"] else content
+    diagnostics = ep.describe_sets(found, part, choice["of"])
+    for name, value in diagnostics.summary.items():
+        click.echo(f"{name}: {value}")
+    if plot:
+        from eigenpath.report import save_figures, set_figures
+
+        save_figures(set_figures(diagnostics, part, component or (1, 2, 3)), plot)
+        click.echo(f"Wrote the plots to {plot}.", err=True)

@@ -1,0 +1,117 @@
+"""The commands on stored runs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import eigenpath as ep
+from eigenpath.cli.shared import FILE, FOLDER, NEW_FILE, choice_of, format_option, output_option
+
+if TYPE_CHECKING:
+    from eigenpath.context.views import ViewKind
+
+
+@click.group()
+def runs() -> None:
+    """List, show, compare, export and delete stored runs."""
+
+
+@runs.command("list")
+@format_option
+def list_runs(form: str) -> None:
+    """List the runs."""
+    from eigenpath.cli.printing import print_table
+
+    with ep.connect() as graph:
+        print_table(graph.runs(), form)
+
+
+@runs.command()
+@click.argument("run")
+def show(run: str) -> None:
+    """Print a RUN's summary."""
+    from eigenpath.cli.printing import print_run
+
+    with ep.connect() as graph:
+        print_run(graph.run(run))
+
+
+@runs.command()
+@click.argument("run")
+@click.option("-o", "--output", type=FOLDER, required=True, metavar="DIR")
+@click.option("--figures", is_flag=True, help="Also write each figure as SVG and PNG.")
+@click.option(
+    "--view",
+    type=choice_of("pathways", "compounds", "links"),
+    default="pathways",
+    show_default=True,
+    help="Which view to write as view.graphml.",
+)
+def export(run: str, output: Path, figures: bool, view: "ViewKind") -> None:
+    """Write a RUN's tables, view and report."""
+    with ep.connect() as graph:
+        graph.run(run).export(output, figures=figures, view=view)
+    click.echo(f"Wrote {output / 'report.html'}, and the tables beside it.", err=True)
+
+
+@runs.command()
+@click.argument("run")
+def delete(run: str) -> None:
+    """Delete a RUN from the graph."""
+    with ep.connect() as graph:
+        graph.delete_run(run)
+    click.echo(f"Deleted {run}.")
+
+
+@runs.command()
+@click.argument("names", metavar="RUN RUN ...", nargs=-1, required=True)
+@click.option(
+    "--enrich", type=FILE, help="Test the drivers that only the first RUN has in this GMT."
+)
+@output_option
+def compare(names: tuple[str, ...], enrich: Path | None, output: Path | None) -> None:
+    """Show the drivers and pathways that runs share, and those that they do not."""
+    from eigenpath.cli.printing import print_table
+    from eigenpath.readers import write_table
+
+    with ep.connect() as graph:
+        comparison = graph.compare(*names)
+    tables = {
+        "Overlap": comparison.overlaps,
+        "Drivers per pathway": comparison.pathways,
+        "Drivers": comparison.drivers,
+    }
+    missed = comparison.missed(enrich) if enrich else None
+    if missed is not None:
+        tables[f"Sets enriched in the drivers that only {names[0]} has"] = missed.drop(
+            columns="name"
+        ).head(20)
+    for title, table in tables.items():
+        click.secho(title, bold=True)
+        print_table(table)
+        click.echo()
+    if output:
+        comparison.export(output)
+        if missed is not None:
+            write_table(missed, output / "missed.tsv")
+        click.echo(f"Wrote the tables and plots to {output}.", err=True)
+
+
+@runs.command()
+@click.argument("gene_run")
+@click.argument("metabolite_run")
+@click.option("-o", "--output", type=NEW_FILE, metavar="FILE.graphml", help="Write it as a graph.")
+@format_option
+def joint(gene_run: str, metabolite_run: str, output: Path | None, form: str) -> None:
+    """Show the reactions where a driver meets a changed substrate or product."""
+    from eigenpath.cli.printing import print_table
+    from eigenpath.context.views import joint_view
+    from eigenpath.export import write_graphml
+
+    with ep.connect() as graph:
+        meetings = graph.joint(gene_run, metabolite_run)
+    shown = ["gene", "gene_direction", "reaction_id", "role", "compound", "compound_direction"]
+    print_table(meetings[shown] if form == "table" else meetings, form)
+    if output:
+        write_graphml(joint_view(meetings), output)

@@ -1,0 +1,185 @@
+"""The Python client. Every command is one or two of its calls."""
+
+import logging
+import os
+import re
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import neo4j
+import pandas as pd
+
+from eigenpath.analysis.compare import Comparison, compare_runs
+from eigenpath.analysis.genes import run_genes
+from eigenpath.analysis.metabolites import run_metabolites
+from eigenpath.errors import InputError, SourceError
+from eigenpath.loader.network import Network
+from eigenpath.options import SetChoice
+from eigenpath.progress import progress_bar
+from eigenpath.run import GeneRun, MetaboliteRun, Run
+from eigenpath.settings import Settings
+from eigenpath.store.database import Database
+from eigenpath.store.library import run_query
+from eigenpath.store.networks import delete_network, save_network
+from eigenpath.store.nodes import require
+from eigenpath.store.runs import delete_run
+from eigenpath.workspace import Workspace
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+log = logging.getLogger("eigenpath")
+_ORGANISM_CODE = re.compile("[A-Za-z]{2,4}")
+
+
+def connect(
+    target: str | neo4j.Driver | None = None,
+    *,
+    user: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+) -> "Graph":
+    """Open the graph at a URI or through a driver; by default, the built-in server's.
+
+    What is not given here comes from the `EIGENPATH_*` environment variables.
+    """
+    given = {"neo4j_user": user, "neo4j_password": password, "neo4j_database": database}
+    return Graph(target, Settings(**{name: value for name, value in given.items() if value}))
+
+
+class Graph:
+    """Networks, sets and runs in one Neo4j database. Use it in a `with` block, or `close` it."""
+
+    def __init__(self, target: str | neo4j.Driver | None, settings: Settings) -> None:
+        self._settings = settings
+        self._database = Database(target, settings)
+        self._workspace = Workspace(self._database)
+
+    def close(self) -> None:
+        """The built-in server keeps running, and a driver that was passed in stays open."""
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def load(
+        self,
+        source: str | os.PathLike[str] | Network,
+        name: str | None = None,
+        *,
+        replace: bool = False,
+    ) -> Network:
+        """Load an organism from KEGG, or KGML files, under `name` or else the organism's code."""
+        network = source if isinstance(source, Network) else self._read(os.fspath(source))
+        name = network.organism if name is None else name
+        log.info(
+            self._database.write(partial(save_network, network=network, name=name, replace=replace))
+        )
+        if all(pathway.overview for pathway in network.pathways.values()):
+            log.warning(f"{name} has only overview maps, so its sets and views use those.")
+        return network
+
+    def unload(self, name: str) -> None:
+        """Delete a network that has no runs, with its sets."""
+        self._database.write(partial(delete_network, name=name))
+
+    def network(self, name: str) -> Network:
+        return self._workspace.network(name).content
+
+    def sets(self, network: str, **choice: Any) -> dict[str, frozenset[str]]:
+        """A network's sets, which are cut on first use and then stored.
+
+        The keywords are `of`, `within`, and one of `threshold`, `step` and `pathways`.
+        """
+        stored = self._workspace.network(network)
+        collection = self._workspace.collection(stored, SetChoice.parse(choice))
+        return {name: frozenset(members) for name, members in collection.sets.items()}
+
+    def analyze_genes(self, table: Any, samples: Any = None, **options: Any) -> GeneRun:
+        """Run and store a gene analysis. The keywords are the options of `eigenpath genes`."""
+        task = self._workspace.prepare("genes", table, samples, **options)
+        return self._workspace.save(task, run_genes(task.job))
+
+    def analyze_metabolites(self, table: Any, samples: Any = None, **options: Any) -> MetaboliteRun:
+        """Run and store a metabolite analysis, with the options of `eigenpath metabolites`."""
+        task = self._workspace.prepare("metabolites", table, samples, **options)
+        return self._workspace.save(task, run_metabolites(task.job))
+
+    def batch(
+        self,
+        plan: Any,
+        *,
+        executor: Executor | None = None,
+        output: str | os.PathLike[str] | None = None,
+    ) -> pd.DataFrame:
+        """Run each row of a plan that is not stored yet. Returns every row's `status`."""
+        from eigenpath.batch import run_batch
+
+        return run_batch(self._workspace, plan, executor, None if output is None else Path(output))
+
+    def runs(self) -> pd.DataFrame:
+        return self.query("runs")
+
+    def run(self, name: str) -> Run:
+        """A stored run, with all its tables."""
+        return self._workspace.run(name)
+
+    def delete_run(self, name: str) -> None:
+        self._database.write(partial(delete_run, name=name))
+
+    def compare(self, *runs: str | Run) -> Comparison:
+        return compare_runs(*(self.run(run) if isinstance(run, str) else run for run in runs))
+
+    def joint(self, gene_run: str | Run, metabolite_run: str | Run) -> pd.DataFrame:
+        """The reactions at which a driver meets a changed substrate or product."""
+        names = [run if isinstance(run, str) else run.name for run in (gene_run, metabolite_run)]
+        first, second = self._database.read(
+            lambda run: [require(run, "run", each) for each in names]
+        )
+        if (first["kind"], second["kind"]) != ("genes", "metabolites") or (
+            first.get("network", 1) != second.get("network", 2)
+        ):
+            raise InputError(
+                "A joint view takes a gene run, then a metabolite run, on one network."
+            )
+        return self.query("drivers_beside_metabolites", run=names[0], metabolite_run=names[1])
+
+    def joint_view(self, gene_run: str | Run, metabolite_run: str | Run) -> "nx.DiGraph[str]":
+        """`joint` as a graph of genes, reactions and compounds."""
+        from eigenpath.context.views import joint_view
+
+        return joint_view(self.joint(gene_run, metabolite_run))
+
+    def query(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        /,
+        *,
+        write: bool = False,
+        **more: Any,
+    ) -> pd.DataFrame:
+        """Run a named query or Cypher. It cannot change the graph unless `write` is set."""
+        return run_query(self._database, query, {**(parameters or {}), **more}, write)
+
+    def _read(self, source: str) -> Network:
+        from eigenpath.loader.read import read_kgml
+
+        if Path(source).expanduser().exists():
+            return read_kgml(source)
+        if not _ORGANISM_CODE.fullmatch(source):
+            raise SourceError(
+                f"{source} is no file or folder, and no KEGG organism code such as sce or hsa."
+            )
+        from eigenpath.loader.download import KEGG_REST, download
+
+        with progress_bar(f"Downloading {source} from KEGG") as progress:
+            url = self._settings.kegg_url or KEGG_REST
+            folder = download(source, self._settings.home / "kegg", url=url, progress=progress)
+        return read_kgml(folder)

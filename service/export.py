@@ -1,0 +1,39 @@
+"""A run as a folder of files."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from eigenpath.context.views import ViewKind
+from eigenpath.readers import write_table
+from eigenpath.report import render_report, save_figures
+from eigenpath.run import Run
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def export_run(run: Run, folder: Path, *, figures: bool, view: ViewKind) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in run.tables.items():
+        if len(table.columns):
+            write_table(table, folder / f"{name}.tsv")
+    (folder / "run.json").write_text(run.record.model_dump_json(indent=2) + "\n", "utf-8")
+    write_graphml(run.view(view), folder / "view.graphml")
+    (folder / "report.html").write_text(render_report(run), "utf-8")
+    if figures:
+        save_figures(run.figures(), folder)
+    return folder
+
+
+def write_graphml(view: "nx.Graph[str]", path: Path) -> None:
+    """GraphML, as for Cytoscape. Control characters, which XML cannot hold, become spaces."""
+
+    def legal(value: Any) -> Any:
+        return _NOT_XML.sub(" ", value) if isinstance(value, str) else value
+
+    cleaned = nx.relabel_nodes(view, legal)
+    for attributes in cleaned.nodes.values():
+        attributes["name"] = legal(attributes["name"])
+    nx.write_graphml(cleaned, path, named_key_ids=True)

@@ -1,0 +1,85 @@
+"""The figures by which Jacobson and Emerton (2012) judge a collection of sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from eigenpath.arrays import Floats, Sets
+from eigenpath.loader.network import Network
+from eigenpath.sets.cuts import Members
+from eigenpath.sets.laplacian import adjacency
+from eigenpath.stats.membership import Membership
+
+_CHUNK = 512
+
+
+@dataclass(frozen=True)
+class SetDiagnostics:
+    sets: pd.DataFrame
+    """Each set's `size`, the number of sets that it `overlaps`, and the mean `distance` in it."""
+    sets_per_member: "pd.Series[int]"
+    network_distance: float
+    """The mean distance between any two members, to set beside the distance within sets."""
+
+    @property
+    def summary(self) -> dict[str, str]:
+        count = len(self.sets)
+        if not count:
+            return {"Sets": "0"}
+        overlapping = self.sets["overlaps"].sum() / max(count * (count - 1), 1)
+        return {
+            "Sets": f"{count:,}",
+            "Members": f"{len(self.sets_per_member):,}",
+            "Set size": _spread(self.sets["size"]),
+            "Sets per member": _spread(self.sets_per_member),
+            "Pairs of sets that overlap": f"{overlapping:.1%}",
+            "Mean distance within a set": f"{self.sets['distance'].mean():.1f} edges",
+            "Mean distance between all members": f"{self.network_distance:.1f} edges",
+        }
+
+
+def describe_sets(sets: Sets, network: Network, of: Members = "genes") -> SetDiagnostics:
+    """Distances count the edges between members that the network connects."""
+    members = sorted(set().union(*sets.values()))
+    membership = Membership.of(sets, members)
+    matrix = membership.matrix
+    distances = _distances(members, network.without_overviews(), of)
+    connected = (distances > 0).astype(np.float32)
+    overlaps, totals, pairs = np.zeros((3, matrix.shape[0]))
+    for start in range(0, matrix.shape[0], _CHUNK):
+        rows = slice(start, start + _CHUNK)
+        chunk = matrix[rows]
+        dense = chunk.toarray()
+        overlaps[rows] = np.count_nonzero(matrix @ dense.T, axis=0) - 1
+        totals[rows] = (chunk @ distances * dense).sum(axis=1)
+        pairs[rows] = (chunk @ connected * dense).sum(axis=1)
+    columns = {
+        "size": membership.sizes,
+        "overlaps": overlaps.astype(int),
+        "distance": totals / np.where(pairs > 0, pairs, np.nan),
+    }
+    return SetDiagnostics(
+        pd.DataFrame(columns, index=pd.Index(membership.names, name="id")),
+        pd.Series(membership.sets_per_feature, index=members),
+        float(distances.sum(dtype=float) / (connected.sum(dtype=float) or np.nan)),
+    )
+
+
+def _distances(members: list[str], network: Network, of: Members) -> Floats:
+    """Members by members, and 0 where there is no path."""
+    from scipy.sparse.csgraph import shortest_path
+
+    distances = np.zeros((len(members), len(members)), dtype=np.float32)
+    if network.links(of):
+        nodes, neighbours = adjacency(network)
+        position = {id: index for index, (id, kind) in enumerate(nodes) if kind == of}
+        linked = [index for index, id in enumerate(members) if id in position]
+        sources = np.array([position[members[index]] for index in linked], dtype=int)
+        found = shortest_path(neighbours, unweighted=True, indices=sources)[:, sources]
+        distances[np.ix_(linked, linked)] = np.nan_to_num(found, posinf=0)
+    return distances
+
+
+def _spread(counts: "pd.Series[int]") -> str:
+    return f"{counts.min():,} to {counts.max():,}, mean {counts.mean():.1f}"

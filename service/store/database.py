@@ -1,0 +1,166 @@
+"""The one class that talks to the Neo4j driver."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+from neo4j.graph import Entity, Path
+
+from eigenpath.errors import InputError, ServerError, StoreError
+from eigenpath.loader.write import Statements
+from eigenpath.queries import statement
+from eigenpath.server import ManagedServer
+from eigenpath.settings import Settings
+
+FORMAT = 1
+_Result = TypeVar("_Result")
+
+
+class Database:
+    """Takes a URI or a driver, and closes only what it opened."""
+
+    def __init__(self, target: str | neo4j.Driver | None, settings: Settings) -> None:
+        target = target or settings.neo4j_uri
+        self._name = settings.neo4j_database if target else "neo4j"
+        self._owns_driver = not isinstance(target, neo4j.Driver)
+        self._where = f"Neo4j at {target}" if isinstance(target, str) else "Neo4j"
+        self._remedy = (
+            "Check that it runs, and EIGENPATH_NEO4J_URI."
+            if target
+            else "Run the command again to restart it."
+        )
+        with self._translated():
+            self._driver = target if isinstance(target, neo4j.Driver) else _open(target, settings)
+        # Sessions share these, so that on a cluster a read follows the write before it.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        try:
+            stored = self.query(statement("format"), {})[1]
+            self._has_schema = bool(stored)
+            if stored and stored[0][0] > FORMAT:
+                raise StoreError(
+                    f"This store has format {stored[0][0]}, and this eigenpath reads up to "
+                    f"{FORMAT}. Upgrade eigenpath. Nothing was changed."
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._owns_driver:
+            self._driver.close()
+
+    def read(self, work: Callable[[Statements], _Result]) -> _Result:
+        with self._session() as session:
+            return session.execute_read(lambda transaction: work(_statements(transaction)))
+
+    def write(self, work: Callable[[Statements], _Result]) -> _Result:
+        """All of `work` or none of it, with no other writer in between. It may be retried."""
+
+        def locked(transaction: neo4j.ManagedTransaction) -> _Result:
+            run = _statements(transaction)
+            run("lock_store", format=FORMAT)
+            return work(run)
+
+        with self._session() as session:
+            if not self._has_schema:
+                for command in statement("schema").split(";"):
+                    _create_once(session, command)
+                self._has_schema = True
+            return session.execute_write(locked)
+
+    @contextmanager
+    def claim(self, key: str) -> Iterator[None]:
+        """A lock among all clients that holds up no other write, and dies with its holder."""
+        with self._session() as session, session.begin_transaction() as transaction:
+            transaction.run(statement("claim"), key=f"claim:{key}").consume()
+            yield
+            transaction.rollback()
+
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any], *, write: bool = False
+    ) -> tuple[list[str], list[list[Any]]]:
+        """The columns and rows of any Cypher, as plain Python values."""
+        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+            result = session.run(cypher, dict(parameters))
+            return list(result.keys()), [[_plain(value) for value in record] for record in result]
+
+    @contextmanager
+    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        with (
+            self._translated(),
+            self._driver.session(
+                database=self._name,
+                default_access_mode=mode,
+                bookmark_manager=self._bookmarks,
+                notifications_min_severity="OFF",
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.ConfigurationError:
+            raise ServerError(
+                "The Neo4j address must look like bolt://host:7687 or neo4j+s://host, with the "
+                "login in EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
+            ) from None
+        except exceptions.Neo4jError as error:
+            if ".Security." in (error.code or ""):
+                raise ServerError(
+                    f"{self._where} refused the login or the request: {error.message} "
+                    "Check EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
+                ) from None
+            if error.code == "Neo.ClientError.Statement.AccessMode":
+                raise InputError(
+                    "That query would change the graph. To allow it, add --write (write=True)."
+                ) from None
+            raise StoreError(f"{self._where} answered: {error.message}") from None
+        except exceptions.DriverError:
+            raise ServerError(f"{self._where} cannot be reached. {self._remedy}") from None
+
+
+def _open(uri: str | None, settings: Settings) -> neo4j.Driver:
+    if uri:
+        secret = settings.neo4j_password
+        login = (settings.neo4j_user, secret.get_secret_value()) if secret else None
+    else:
+        endpoint = ManagedServer(settings).start()
+        uri, login = endpoint.uri, (endpoint.user, endpoint.password)
+    return neo4j.GraphDatabase.driver(
+        uri,
+        auth=login,
+        telemetry_disabled=True,
+        connection_timeout=15,
+        max_transaction_retry_time=2,
+    )
+
+
+def _statements(transaction: neo4j.ManagedTransaction) -> Statements:
+    def run(name: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        records = transaction.run(statement(name), parameters)
+        return [dict(zip(record.keys(), record, strict=True)) for record in records]
+
+    return run
+
+
+def _create_once(session: neo4j.Session, command: str) -> None:
+    """IF NOT EXISTS does not cover a rival that is creating the same thing at this moment."""
+    try:
+        session.execute_write(lambda transaction: transaction.run(command).consume())
+    except exceptions.ClientError as error:
+        if "AlreadyExists" not in (error.code or ""):
+            raise
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Path):
+        return " – ".join(str(node.get("name", node.element_id)) for node in value.nodes)
+    if isinstance(value, Entity | dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    return value.to_native() if hasattr(value, "to_native") else value
