@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 _AMINO_ACIDS = {
     "ala": "alanine", "arg": "arginine", "asn": "asparagine", "asp": "aspartate",
@@ -11,7 +11,7 @@ _AMINO_ACIDS = {
     "met": "methionine", "orn": "ornithine", "phe": "phenylalanine", "pro": "proline",
     "ser": "serine", "thr": "threonine", "trp": "tryptophan", "tyr": "tyrosine", "val": "valine",
 }  # fmt: skip
-AMINO_ACIDS = tuple(_AMINO_ACIDS.values())
+AMINO_ACIDS = (*_AMINO_ACIDS, *_AMINO_ACIDS.values())
 _IRREGULAR_RESIDUES = {
     "asn": "asparaginyl", "cys": "cysteinyl", "gln": "glutaminyl", "trp": "tryptophyl",
 }  # fmt: skip
@@ -22,13 +22,14 @@ _TYPOGRAPHY = str.maketrans(
     _GREEK | dict.fromkeys("\u2032\u2019`", "'") | dict.fromkeys("\u2010\u2013\u2212", "-")
 )
 _SYNONYMS = {
-    "(+)": "plus", "(-)": "minus", "ic acid": "ate", "ic-acid": "ate", "ic_acid": "ate",
-    "ic.acid": "ate", "sulph": "sulf", "oxidised": "oxidized", "keto": "oxo", "eicos": "icos",
+    "(+)": "plus", "(-)": "minus", "_": " ", ".": " ", "-acid": " acid", "aic acid": "ate",
+    "ic acid": "ate", "sulph": "sulf", "oxidised": "oxidized", "keto": "oxo", "eicos": "icos",
     "butyrate": "butanoate", "butyryl": "butanoyl", "valerate": "pentanoate",
     "propionate": "propanoate", "propionyl": "propanoyl", "phosphoryl": "phospho",
     "pyrophosph": "diphosph", "monophosph": "phosph", "coenzyme a": "coa",
+    "caproate": "hexanoate", "sulfoxide": "s-oxide",
 }  # fmt: skip
-_PUNCTUATION = b" -_.,()[]{}"
+_PUNCTUATION = b" -,()[]{}"
 # Methyl benzoate is an ester, and methylbenzoate an acid: this one space has a meaning.
 _ESTER = re.compile(r"\n((?:m?eth|prop|but|phen|benz)yl) (?!phosph|sul)(?=[a-z]+ate\n)")
 _BIS = re.compile(r"(,\d'?[- ])(?:di|bi)(?=phosph)")
@@ -51,9 +52,12 @@ _GREEK_LOCANT = re.compile(
     r"^(alpha|beta|gamma|a|b|g)-(?=(?:hydroxy|amino|keto|oxo)-?(?:iso)?"
     r"(?:prop|but|val|pent|hex|capr|glutar|adip)[a-z]+(?:ate| acid)$)"
 )
-_SUBSTITUENTS = re.compile(
-    r"^(\d-(?:oxo|keto|hydroxy|amino|methyl))-(\d-(?:oxo|keto|hydroxy|amino|methyl))"
-)
+_RING_LOCANT = re.compile(r"^([omp])-(?=(?:nitro|hydroxy|amino)(?:phen|benz|hippur|cinnam))")
+_NITROGEN_LOCANT = re.compile(r"^(pi|tau|omega)-(?:n-)?(?=(?:di)?methyl)")
+# These can bind at one atom only, so its `O-` is often left out.
+_OXYGEN_ESTER = re.compile(r"^(?=[a-z]+yl[ -]?(?:l-)?carnitine$|phospho-?(?:l-)?(?:ser|thr|tyr))")
+_SUBSTITUENT = r"(\d-(?:oxo|keto|hydroxy|amino|methyl))"
+_SUBSTITUENTS = re.compile(f"^{_SUBSTITUENT}-{_SUBSTITUENT}")
 _SUGAR_LOCANT = re.compile(r"(?<!\w)([235])(?=-(?:deoxy|methylthio|(?:mono|di|tri)?phosphate))")
 
 
@@ -83,13 +87,18 @@ def configuration(name: str) -> set[str]:
     return {each for mark in marks for each in re.split(r"(?<=a)-|,", mark)} - _RACEMIC
 
 
+def without_peak_suffix(name: str) -> str:
+    """A plain name without the charge, adduct or derivative that an instrument adds to it."""
+    return _DECORATIONS.sub("", name).strip()
+
+
 def rewritings(name: str) -> Iterator[tuple[str, str]]:
     """Other ways to write a plain name, each with the rule's name. Each builds on the last."""
-    rules = {
-        "name without its peak suffix": lambda name: _DECORATIONS.sub("", name).strip(),
+    rules: dict[str, Callable[[str], str]] = {
+        "name without its peak suffix": without_peak_suffix,
         "acid or salt form": lambda name: _SALT.sub("", name),
         "amino acid code": lambda name: _CODE.sub(_spell_out, name),
-        "spelling": lambda name: _GREEK_LOCANT.sub(_number_locant, _with_primes(name)),
+        "spelling": _with_usual_locants,
         "substituents reordered": lambda name: _SUBSTITUENTS.sub(r"\2-\1", name),
     }
     for how, rule in rules.items():
@@ -103,9 +112,8 @@ def _spell_out(code: re.Match[str]) -> str:
     return _IRREGULAR_RESIDUES.get(code[1], f"{name[:-3]}yl") + "-" if code[2] else name
 
 
-def _number_locant(greek: re.Match[str]) -> str:
-    return f"{2 + 'abg'.index(greek[1][0])}-"
-
-
-def _with_primes(name: str) -> str:
+def _with_usual_locants(name: str) -> str:
+    name = _GREEK_LOCANT.sub(lambda greek: f"{2 + 'abg'.index(greek[1][0])}-", name)
+    name = _RING_LOCANT.sub(lambda ring: f"{2 + 'omp'.index(ring[1])}-", name)
+    name = _OXYGEN_ESTER.sub("o-", _NITROGEN_LOCANT.sub(r"n(\1)-", name.removeprefix("1h-")))
     return _SUGAR_LOCANT.sub(r"\1'", name) if re.search("osine|idine", name) else name

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from eigenpath.matching.labels import BLANKS, fold, is_damaged, split_names, split_prefix
+from eigenpath.matching.labels import is_damaged, split_names, split_prefix
 from eigenpath.matching.lookup import KeggLookup
 from eigenpath.matching.result import (
     ALIAS,
     DAMAGED,
     KEGG_ID,
-    MEMBER,
-    NO_ID,
+    SYMBOL,
     UNKNOWN,
     Match,
     joined,
@@ -19,7 +18,6 @@ from eigenpath.matching.result import (
 )
 
 _NCBI = re.compile(r"ncbi.*|entrez.*|geneid")
-_COMPOSITE = re.compile(r"[;,|/]| \(|^ens\w+?\d_")
 # One gene under two ids: `TP53|7157`, `TP53 (7157)`, `ENSG00000141510_TP53`.
 _SAME_GENE = re.compile(r"\|| \(|\)$|(?<=\d{11})_")
 _DATE_SERIALS = range(35_000, 50_000)
@@ -29,30 +27,18 @@ class GeneLookup(KeggLookup):
     kind = "genes"
     number_header = re.compile(r"entrez|ncbi|gene.?id|kegg", re.IGNORECASE)
 
-    def find(self, label: str) -> Match:
-        if self.has(label):
-            return Match((label,), KEGG_ID)
-        key = fold(label)
-        if key in BLANKS:
-            return NO_ID
+    def _find_in_kegg(self, label: str, key: str) -> Match:
         if (match := self._find_id(key)) is not UNKNOWN:
             return match
-        if key in self._symbols:
-            ids = self._symbols[key]
+        if ids := self._symbols.get(key):
             same_case = [id for id in ids if self.catalogue.name(id) == label.strip()]
-            return sole(same_case or ids, "symbol")
-        if label in self.known and not _COMPOSITE.search(key):
-            return Match((label,), MEMBER)
-        if not key.isalnum() and is_damaged(key):
+            return sole(same_case or ids, SYMBOL)
+        punctuated = not key.isalnum()
+        if punctuated and is_damaged(key):
             return DAMAGED
-        if key in self._aliases:
-            return sole(self._aliases[key], ALIAS)
-        if _COMPOSITE.search(key) and (match := self._find_composite(label.strip())).ids:
-            return match
-        return self._find_member(key) if self.known else UNKNOWN
-
-    def find_id(self, label: str) -> Match:
-        return Match((label,), KEGG_ID) if self.has(label) else self._find_id(fold(label))
+        if ids := self._aliases.get(key):
+            return sole(ids, ALIAS)
+        return self._find_composite(label.strip()) if punctuated else UNKNOWN
 
     def misread_numbers(self, labels: Sequence[str]) -> Match | None:
         numbers = {int(label) for label in labels if label.isdecimal() and len(label) < 12}
@@ -70,6 +56,10 @@ class GeneLookup(KeggLookup):
         return UNKNOWN if hits < min(2 * chance, chance + (1 - chance) / 4) else None
 
     def _find_id(self, key: str) -> Match:
+        if key in self._ids:
+            return Match((self._ids[key],), KEGG_ID)
+        if key.isalnum() and not self._xrefs:  # nothing to strip, and nowhere else to look
+            return UNKNOWN
         prefix, id = split_prefix(key.removeprefix("ec ").removesuffix("_mrna"))
         if prefix in ("", self.network.organism, "ec", "ko", "kegg") and id in self._ids:
             return Match((self._ids[id],), KEGG_ID)

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 
 BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", "-", "--", "---", "?"])
 
-_VERSIONED = re.compile(r"(ens[a-z]*\d{11}|[nx][mrp]_\d+)\.\d+|(\d+)\.0")
+_VERSIONED = re.compile(r"(ens[a-z]*\d{11}|[nx][mrp]_\d+|c\d{5})\.\d+|(\d+)\.0")
 _HMDB = re.compile(r"(?:hmdb:)?hmdb0*(\d+)")
 _PREFIXED = re.compile(r"([a-z][a-z._-]+): ?(\S+)")
 # These databases number their entries, so without the prefix an id could be anybody's.
 _NUMBERING = re.compile(r"chebi|pubchem|[cs]id$|chemspider|hgnc|mgi|rgd|o?mim")
-# A separator within brackets, as in `docosahexaenoate (DHA; 22:6n3)`, separates nothing.
-_SEPARATOR = re.compile(r"(?:;|//+|\|)(?![^(\[]*[)\]])")
+_SEPARATOR = re.compile(r";|//+|\|")
+# Within brackets, as in `docosahexaenoate (DHA; 22:6n3)`, it separates nothing.
+_UNBRACKETED = re.compile(rf"(?:{_SEPARATOR.pattern})(?![^(\[]{{0,80}}[)\]])")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DAMAGED = re.compile(
     rf"\d\d?[-./ ]+{_MONTH}([-./ ]\d+)?|{_MONTH}[-./ ]\d\d|\d([.,]\d+)?e\+\d+"
@@ -38,7 +39,8 @@ def split_prefix(key: str) -> tuple[str, str]:
 def split_names(label: str) -> list[str]:
     """The names in `A ; B`, `A /// B` or `A|B`."""
     if ";" in label or "/" in label or "|" in label:
-        return [name for part in _SEPARATOR.split(label) if (name := part.strip())]
+        separator = _UNBRACKETED if ")" in label or "]" in label else _SEPARATOR
+        return [name for part in separator.split(label) if (name := part.strip())]
     return [label]
 
 
@@ -64,6 +66,11 @@ class Spellings:
     def find(self, key: str) -> list[str]:
         found = self._whole.get(key) or self._bare.get(key)
         return found or (self._whole.get(self._strip(key), []) if ":" in key else [])
+
+    def among(self, keys: set[str], prefixed: Iterable[str]) -> set[str]:
+        """The keys that can be found. Only those that are `prefixed` need a call each."""
+        found = (self._whole.keys() & keys) | (self._bare.keys() & keys)
+        return found | {key for key in prefixed if self.find(key)}
 
     def _strip(self, key: str) -> str:
         prefix, rest = split_prefix(key)

@@ -29,6 +29,7 @@ DAMAGED = Match(failure="damaged by a spreadsheet")
 
 KEGG_ID = "KEGG id"
 MEMBER = "set member"
+SYMBOL = "symbol"
 ALIAS = "alias"
 SEVERAL = "several names"
 
