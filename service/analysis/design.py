@@ -57,8 +57,9 @@ class Design:
 
 def plan_design(sheet: pd.DataFrame, options: Options, *, optional: bool = False) -> Design:
     """With `optional`, a sheet that says nothing about its samples gives a model of no effects."""
-    # Sorted, so that the order of the table's columns cannot change a resample.
-    sheet = select(sheet, options.conditions).sort_index()
+    sheet = select(sheet, options.conditions)
+    if not (options.published and options.phenotype):  # there GSA depends on the samples' order
+        sheet = sheet.sort_index()  # so that the order of the columns cannot change a resample
     columns: dict[str, pd.Series[str]] = {}
     groups: list[str] = []
     if options.phenotype:
@@ -77,7 +78,7 @@ def plan_design(sheet: pd.DataFrame, options: Options, *, optional: bool = False
     for column in [*columns.values(), *covariates]:
         if (blank := used[column[used] == ""]).size:
             notes.append(f"Samples with no {column.name} were left out: {listing(blank)}.")
-            used = used.difference(blank)
+            used = used.difference(blank, sort=False)
     samples = pd.DataFrame(columns, index=sheet.index).loc[used].rename_axis("sample")
 
     nuisance = {f"--covariate {column.name}": _covariate(column[used]) for column in covariates}

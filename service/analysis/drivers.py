@@ -1,5 +1,7 @@
 """Which genes account for the leading sets (Jacobson and Emerton 2012)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from eigenpath.arrays import Flags, Floats
@@ -31,14 +33,14 @@ def driver_q(membership: Membership, leading: Flags) -> Floats:
 
 
 def call_drivers(
-    membership: Membership, up: Flags, down: Flags, rose: Flags, moved: Flags
+    membership: Membership, ways: Sequence[tuple[Flags, Flags]], moved: Flags
 ) -> tuple[Floats, Flags, str]:
-    """`driver_q`, the drivers and the rule used.
+    """`driver_q`, the drivers among the genes that `moved`, and the rule used.
 
-    A gene that `moved` is judged in the leading sets that go its way: `up` if it `rose`.
+    Each of the `ways` is the leading sets of one direction, and the genes that go with them.
     """
-    q = np.where(rose, driver_q(membership, up), driver_q(membership, down))
+    q = np.min([np.where(genes, driver_q(membership, sets), 1) for sets, genes in ways], axis=0)
     if overlap_enough(membership):
         return q, moved & (q <= GENE_Q), FISHER_RULE
-    inside = np.where(rose, membership.count_in(up), membership.count_in(down)) > 0
+    inside = np.any([genes & (membership.count_in(sets) > 0) for sets, genes in ways], axis=0)
     return q, moved & inside, MEMBER_RULE

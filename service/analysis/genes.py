@@ -27,6 +27,10 @@ _PUBLISHED_WARNING = (
     "On small experiments the published recipe reports sets and drivers even when nothing "
     "changed. Use it to compare with the literature, and the default for conclusions."
 )
+_NUMERIC_WARNING = (
+    "With a numeric phenotype, GSA 1.03.3 takes its residuals against the wrong samples' values. "
+    "That slip is reproduced here, so the scores depend on the order of samples and sets."
+)
 
 
 def analyze_genes(
@@ -79,7 +83,7 @@ def run_genes(job: Job) -> GeneRun:
     resamples = options.resamples or (1_000 if options.published else 10_000)
     if options.published:
         test = published_test(centred, design, membership, resamples, options.seed)
-        notes.append(_PUBLISHED_WARNING)
+        notes += [_PUBLISHED_WARNING, *[_NUMERIC_WARNING] * bool(options.phenotype)]
         if np.isnan(values).any():
             notes.append("For the published test, missing values became their gene's mean.")
     else:

@@ -59,7 +59,7 @@ def run_ranking(job: Job) -> GeneRun:
         for edge in compress(test.leading_edges, leading):
             moved[edge] = scores[edge] != 0
     driver_q, drivers, rule = call_drivers(
-        membership, leading & rising, leading & ~rising, rose, moved
+        membership, [(leading & rising, rose), (leading & ~rising, ~rose)], moved
     )
     names = genes.index.map(job.catalogue.name).to_numpy()
     sets = set_table(membership, test.nes, test.p, test.q, leading, np.where(rising, "up", "down"))

@@ -1,7 +1,8 @@
 """Hundreds of overlapping leading sets collapse into a few named regions."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -20,43 +21,56 @@ def find_regions(
 ) -> tuple[pd.DataFrame, "pd.Series[str]", "pd.Series[str]"]:
     """Group the hits that share leading sets. Returns the regions, and each hit's and set's.
 
-    `hits` has `name`, `direction` and `weight`; `leading` is sorted, the strongest set first.
-    Each set joins the region with most of its hits. A region is named by the `pathways` that hold
-    its hits or, where none does, by its sets.
+    `hits` has `name`, `direction` and `weight`, and is sorted with the strongest first. Each set
+    joins the region with most of its hits. A region is named by the `pathways` that hold its hits
+    or, where they hold under half, by its sets.
     """
     membership = Membership.of(leading, hits.index.tolist())
     inside = membership.sets_per_feature > 0
     hits = hits[inside]
-    profiles = membership.matrix[:, inside].toarray().astype(float)
-    clusters = _cluster(profiles.T)
-    strength = np.bincount(clusters, hits["weight"].to_numpy())
-    ranks = np.argsort(np.argsort(-strength, kind="stable"))[clusters]
-    ids = np.array([f"R{rank + 1}" for rank in range(len(strength))], dtype=object)
-    held = profiles @ np.eye(len(ids))[ranks]
-    of_hit = pd.Series(ids[ranks], hits.index, dtype=object)
-    of_set = pd.Series(ids[held.argmax(axis=1)] if len(ids) else [], membership.names, dtype=object)
+    names = np.array(membership.names, dtype=object)
+    profiles = membership.matrix[:, inside].toarray().astype(float).T
 
-    rows = []
-    for rank, id in enumerate(ids):
-        members = hits[ranks == rank].sort_values("weight", ascending=False, kind="stable")
-        named = _cover(set(members.index), pathways)
-        touching = {name: leading[name] for name in np.array(membership.names)[held[:, rank] > 0]}
-        name = "; ".join(
-            titles.get(each, each) for each in named or _cover(set(members.index), touching, 0)
-        )
+    def name_of(part: Integers) -> list[str]:
+        members, sets = set(hits.index[part]), names[profiles[part].any(axis=0)]
+        nearby = Counter(chain.from_iterable(leading[name] for name in sets))
+        mapped = members.intersection(chain.from_iterable(pathways.values()))
+        own_sets = {name: leading[name] for name in sets}
+        return _cover(members, pathways if 2 * len(mapped) >= len(members) else own_sets, nearby)
+
+    # Parts of one pathway that moved the same way are one region to a reader.
+    namesakes: dict[tuple[str, str], list[int]] = {}
+    for part in _clusters(profiles):
+        namesakes.setdefault((name_of(part)[0], _direction(hits.iloc[part])), []).extend(part)
+    parts = [np.sort(part) for part in namesakes.values()]
+    parts.sort(key=lambda part: -hits["weight"].iloc[part].sum())
+
+    of_hit = pd.Series("", hits.index, dtype=object)
+    held = np.array([profiles[part].sum(axis=0) for part in parts])
+    homes = held.argmax(axis=0) if parts else np.empty(0, dtype=int)
+    rows = {}
+    for rank, part in enumerate(parts):
+        of_hit.iloc[part] = id = f"R{rank + 1}"
+        members, named = hits.iloc[part], name_of(part)
         up = int((members["direction"] == "up").sum())
-        share = up / len(members)
-        direction = "up" if share >= _ONE_WAY else "down" if 1 - share >= _ONE_WAY else "mixed"
-        sets = int((of_set == id).sum())
-        rows.append((name, direction, up, len(members) - up, sets, members["name"].tolist(), named))
+        rows[id] = [
+            "; ".join(titles.get(each, each) for each in named),
+            _direction(members),
+            up,
+            len(members) - up,
+            int((homes == rank).sum()),
+            members["name"].tolist(),
+            [each for each in named if each in pathways],
+        ]
     columns = ["name", "direction", "up", "down", "sets", "drivers", "pathways"]
-    return pd.DataFrame(rows, pd.Index(ids, name="id"), columns), of_hit, of_set
+    regions = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="id"), columns)
+    return regions, of_hit, pd.Series(regions.index[homes], names, dtype=object)
 
 
-def _cluster(profiles: Floats) -> Integers:
+def _clusters(profiles: Floats) -> list[Integers]:
     """Average linkage on the cosine similarity of the rows."""
     if len(profiles) < 2:
-        return np.zeros(len(profiles), dtype=int)
+        return [np.array([0])] * len(profiles)
     from scipy.cluster.hierarchy import fcluster, linkage
 
     shared = profiles @ profiles.T
@@ -65,23 +79,27 @@ def _cluster(profiles: Floats) -> Integers:
     height = 1 - _ALIKE
     if len(profiles) > MOST_REGIONS:  # parts that share no set stay apart, however many they are
         height = min(max(height, tree[-MOST_REGIONS, 2]), 1 - 1e-9)
-    return np.asarray(fcluster(tree, height, "distance") - 1)
+    labels = fcluster(tree, height, "distance")
+    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 
-def _cover(members: set[str], candidates: Sets, enough: float = 0.5) -> Sequence[str]:
-    """A few candidates that hold most of the members, preferring those that hold little else.
+def _direction(members: pd.DataFrame) -> str:
+    up = (members["direction"] == "up").mean()
+    return "up" if up >= _ONE_WAY else "down" if up <= 1 - _ONE_WAY + 1e-9 else "mixed"
 
-    None, if all of them together hold less than the share `enough`.
-    """
+
+def _cover(members: set[str], candidates: Sets, nearby: Counter[str]) -> list[str]:
+    """A few candidates that hold most of the members. Ties go to the one most `nearby`."""
     held = {name: part for name, each in candidates.items() if (part := members.intersection(each))}
-    if len(set().union(*held.values())) < enough * len(members):
-        return []
+    closeness = {
+        name: sum(nearby[each] for each in candidates[name]) / len(candidates[name]) ** 0.25
+        for name in held
+    }
     chosen: list[str] = []
     left = set(members)
-    while len(chosen) < _MOST_NAMES and left:
-        gains = Counter({name: len(part & left) for name, part in held.items()})
-        best = max(held, key=lambda name: gains[name] / len(candidates[name]) ** 0.25)
-        if chosen and gains[best] < max(2, 0.15 * len(members)):
+    while left and len(chosen) < _MOST_NAMES:
+        best = max(held, key=lambda name: (len(held[name] & left), closeness[name]))
+        if chosen and len(held[best] & left) < max(2, 0.1 * len(members)):
             break
         chosen.append(best)
         left -= held[best]

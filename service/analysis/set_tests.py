@@ -1,5 +1,6 @@
 """The default and the published test of gene sets. Each gives a table of sets, and drivers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from eigenpath.arrays import Flags, Floats
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.competitive import random_set_p
 from eigenpath.stats.linear_model import Fit
-from eigenpath.stats.maxmean import maxmean_test, signed_max
+from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.rotation import rotation_p
 
@@ -43,50 +44,52 @@ def default_test(
     """
     p = rotation_p(fit, membership, rotations, seed)
     q = benjamini_hochberg(p)
-    sizes = membership.sizes
     pool = np.append(fit.t, others)
     catalogue = pool if others.size else np.repeat(fit.t, membership.sets_per_feature)
-    magnitude = membership.means(np.abs(fit.t))
-    either_p = random_set_p(np.abs(pool), magnitude, sizes)
-    if fit.directed:
-        rise = membership.means(fit.t.clip(0))
-        fall = magnitude - rise
-        pools = pool.clip(0), (-pool).clip(0)
-        one_way_p = sum(random_set_p(side, np.maximum(rise, fall), sizes) for side in pools)
-        both_ways = (rise > pools[0].mean()) & (fall > pools[1].mean())
-        mixed = both_ways & (either_p <= STANDS_OUT_P)
-        stands_out_p = np.minimum(one_way_p, np.where(both_ways, either_p, 1))
-        up, down = _standardise(rise, catalogue.clip(0)), _standardise(fall, (-catalogue).clip(0))
+
+    def judge(part: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:
+        """Each set's restandardised mean of a part of t, and its p against random sets."""
+        means, reference = membership.means(part(fit.t)), part(catalogue)
+        spread = reference.std(ddof=1) if len(reference) > 1 else 0
         # Unclipped, a set that is quieter than the catalogue would take the opposite sign.
-        score = signed_max(up.clip(0), down.clip(0))
-        rose = np.where(score == 0, rise >= fall, score > 0)
+        score = ((means - reference.mean()) / (spread or 1)).clip(0)
+        return score, random_set_p(part(pool), means, membership.sizes)
+
+    score, stands_out_p = judge(np.abs)
+    rises = falls = mixed = stands_out_p <= STANDS_OUT_P
+    direction = np.full(len(p), "mixed")
+    if fit.directed:
+        (up, up_p), (down, down_p) = judge(lambda t: t.clip(0)), judge(lambda t: (-t).clip(0))
+        both_ways = np.where((up > 0) & (down > 0), stands_out_p, 1)
+        rises, falls = up_p <= STANDS_OUT_P, down_p <= STANDS_OUT_P
+        mixed = (rises & falls) | (both_ways <= STANDS_OUT_P)
+        stands_out_p = np.min([up_p, down_p, both_ways], axis=0)
+        rose = np.where((rises != falls) | (up == down), up_p <= down_p, up > down)
+        score = np.where(rose, up, 0 - down)
         direction = np.where(mixed, "mixed", np.where(rose, "up", "down"))
-    else:
-        stands_out_p = either_p
-        score = _standardise(magnitude, np.abs(catalogue)).clip(0)
-        direction = np.full(len(sizes), "mixed")
+
     leading = (q <= SET_Q) & (stands_out_p <= STANDS_OUT_P)
-    rising, falling = (leading & (direction != opposite) for opposite in ("down", "up"))
     moved = benjamini_hochberg(fit.p) <= GENE_Q
-    driver_q, drivers, rule = call_drivers(membership, rising, falling, fit.t > 0, moved)
-    sets = set_table(membership, score, p, q, leading, direction).assign(stands_out_p=stands_out_p)
+    ways = [(rises, fit.t > 0), (falls, fit.t < 0), (mixed, fit.t != 0)]
+    driver_q, drivers, rule = call_drivers(
+        membership, [(leading & sets, genes) for sets, genes in ways], moved
+    )
+    sets = set_table(membership, score, p, q, leading, direction)
     rule += f" that move its way, and has itself moved (q ≤ {GENE_Q})"
-    return SetTest(sets, fit.t, driver_q, drivers, rule)
-
-
-def _standardise(means: Floats, catalogue: Floats) -> Floats:
-    spread = catalogue.std(ddof=1) if len(catalogue) > 1 else 0
-    return np.asarray((means - catalogue.mean()) / (spread or 1))
+    return SetTest(sets.assign(stands_out_p=stands_out_p), fit.t, driver_q, drivers, rule)
 
 
 def published_test(
     values: Floats, design: Design, membership: Membership, permutations: int, seed: int
 ) -> SetTest:
-    test = maxmean_test(values, design.model, membership, permutations, seed, design.pairs())
+    numeric = "phenotype" in design.samples
+    test = maxmean_test(
+        values, design.model, membership, permutations, seed, pairs=design.pairs(), numeric=numeric
+    )
     leading = (test.q <= SET_Q) & (test.scores != 0)
     direction = np.where(test.scores < 0, "down", "up" if len(design.groups) < 3 else "mixed")
     anyway = np.ones(len(values), dtype=bool)
-    driver_q, drivers, rule = call_drivers(membership, leading, leading, anyway, anyway)
+    driver_q, drivers, rule = call_drivers(membership, [(leading, anyway)], anyway)
     sets = set_table(membership, test.scores, test.p, test.q, leading, direction)
     return SetTest(sets, test.gene_scores, driver_q, drivers, rule, test.s0)
 

@@ -25,8 +25,8 @@ class MaxMeanTest:
     q: Floats
 
 
-def _restandardised_sides(scores: Floats, membership: Membership) -> tuple[Floats, Floats]:
-    """Each set's mean positive and mean negative part, on the scale of the whole catalogue.
+def _maxmean(scores: Floats, membership: Membership) -> Floats:
+    """The larger of each set's mean positive and mean negative part, on the catalogue's scale.
 
     `scores` is genes by resamples. The catalogue counts a gene once for each set that holds it.
     """
@@ -39,11 +39,8 @@ def _restandardised_sides(scores: Floats, membership: Membership) -> tuple[Float
         part /= np.where(spread > 0, spread, 1)
         return membership.means(part)
 
-    return side(np.maximum(scores, 0)), side(np.maximum(-scores, 0))
-
-
-def signed_max(up: Floats, down: Floats) -> Floats:
-    return np.where(down > up, -down, up)
+    up, down = side(np.maximum(scores, 0)), side(np.maximum(-scores, 0))
+    return np.asarray(np.maximum(up, down) * np.copysign(1, up - down))
 
 
 def maxmean_test(
@@ -52,7 +49,9 @@ def maxmean_test(
     membership: Membership,
     permutations: int,
     seed: int,
+    *,
     pairs: Integers | None = None,
+    numeric: bool = False,
 ) -> MaxMeanTest:
     """Score each set, and compare it with label permutations; `pairs` are swapped within.
 
@@ -62,12 +61,13 @@ def maxmean_test(
     effects = orthonormal_basis(model.adjusted_effects)
     effects *= np.sign(effects[:, 0] @ model.adjusted_effects[:, 0])
     identity = np.arange(len(effects))
-    numerator, error = _sam_parts(adjusted, effects, model)(identity[None])
+    ranks = _catalogue_ranks(membership) if numeric else None
+    numerator, error = _sam_parts(adjusted, effects, model, ranks)(identity[None])
     s0 = _fudge_factor(numerator[:, 0], error[:, 0])
     gene_scores = numerator / (error + s0)
-    observed = signed_max(*_restandardised_sides(gene_scores, membership))
+    observed = _maxmean(gene_scores, membership)
     above, below = (np.float32(observed + tie) for tie in (_TIE, -_TIE))
-    quick_parts = _sam_parts(adjusted.astype(np.float32), effects.astype(np.float32), model)
+    quick_parts = _sam_parts(adjusted.astype(np.float32), effects.astype(np.float32), model, ranks)
 
     def count_beyond(generator: np.random.Generator, count: int) -> Integers:
         orders = np.tile(identity, (count, 1))
@@ -76,7 +76,7 @@ def maxmean_test(
         else:
             orders[:, pairs] = generator.permuted(orders[:, pairs], axis=2)
         numerator, error = quick_parts(orders)
-        null = signed_max(*_restandardised_sides(numerator / (error + s0), membership))
+        null = _maxmean(numerator / (error + s0), membership)
         return np.array(
             [beyond.sum(axis=1, dtype=np.uint8) for beyond in (null > above, null < below)],
             dtype=int,
@@ -92,7 +92,7 @@ def maxmean_test(
 
 
 def _sam_parts(
-    adjusted: Floats, effects: Floats, model: Model
+    adjusted: Floats, effects: Floats, model: Model, ranks: Integers | None
 ) -> Callable[[Integers], tuple[Floats, Floats]]:
     """A function from sample orders to SAM's numerator and standard error, genes by orders."""
     total = np.square(adjusted).sum(axis=1, keepdims=True)
@@ -107,10 +107,37 @@ def _sam_parts(
         projections = adjusted @ np.ascontiguousarray(effects[orders].T)
         explained = np.square(projections).sum(axis=0)
         size = projections[0] if len(projections) == 1 else np.sqrt(explained)
-        residual = np.maximum(total - explained, total * 1e-15)
+        residual = total - explained
+        if ranks is not None:
+            residual = total - _explained_by_recycled(adjusted, effects[:, 0], ranks, orders, size)
+        residual = np.maximum(residual, total * 1e-15)
         return size * numerator_scale, np.sqrt(residual * (error_scale**2 / model.df))
 
     return parts
+
+
+def _catalogue_ranks(membership: Membership) -> Integers:
+    """Each gene's row in GSA's matrix, which lists genes as the sets first mention them."""
+    _, first_mentions = np.unique(membership.matrix.indices, return_index=True)
+    return np.argsort(np.argsort(first_mentions))
+
+
+def _explained_by_recycled(
+    adjusted: Floats, phenotype: Floats, ranks: Integers, orders: Integers, slopes: Floats
+) -> Floats:
+    """The sum of squares that GSA takes a numeric phenotype to explain.
+
+    Its fitted values multiply a genes × samples matrix by the phenotype, which R recycles down the
+    columns, so a gene meets the wrong samples' values. Published results carry that slip.
+    """
+    explained = np.empty_like(slopes)
+    samples = len(phenotype)
+    for start in range(min(samples, len(ranks))):
+        genes = ranks % samples == start
+        met = phenotype[(start + len(ranks) * np.arange(samples)) % samples]
+        slope = slopes[genes]
+        explained[genes] = slope * (2 * adjusted[genes] @ met[orders].T - slope * (met @ met))
+    return explained
 
 
 def _fudge_factor(numerator: Floats, error: Floats) -> float:
