@@ -15,6 +15,7 @@ from eigenpath.readers.cells import join, listing, text
 FilePath = str | os.PathLike[str]
 
 MAX_BYTES = 2_000_000_000
+MAX_CELLS = 200_000_000
 MAX_LINES = 5_000_000
 MAX_LINE_LENGTH = 20_000_000
 MAX_WORKBOOK_BYTES = 500_000_000
@@ -70,11 +71,14 @@ def read_bytes(path: FilePath) -> bytes:
 def _drain(stream: io.BufferedIOBase, path: FilePath) -> bytes:
     """Read piece by piece, so that a file past a limit is refused as soon as that shows."""
     content = io.BytesIO()
-    lines = unbroken = 0
+    lines = unbroken = cells = 0
     while piece := stream.read(1 << 20):
         content.write(piece)
         breaks = piece.count(b"\n") or piece.count(b"\r")
         lines, unbroken = lines + breaks, 0 if breaks else unbroken + len(piece)
+        # A low estimate from the piece's start; the exact count follows once the table is found.
+        cells += max(piece.count(mark, 0, 4096) for mark in b"\t,;") * (len(piece) // 5000)
+        check_limit(path, cells, MAX_CELLS, "cells")
         check_limit(path, lines, MAX_LINES, "lines")
         check_limit(path, unbroken, MAX_LINE_LENGTH, "bytes in a line")
         check_limit(path, content.tell(), MAX_BYTES, "bytes when unpacked")

@@ -8,9 +8,9 @@ import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.readers.cells import listing, texts
-from eigenpath.readers.documents import Document, check_limit, read_document
+from eigenpath.readers.documents import MAX_CELLS, Document, check_limit, read_document
 from eigenpath.readers.grid import Grid, Source, distinct, from_frame, parse
-from eigenpath.readers.rows import MAX_CELLS, find_separator, split
+from eigenpath.readers.rows import find_separator, split
 
 
 @dataclass(frozen=True)

@@ -91,8 +91,10 @@ class Grid:
 
     def ids_first(self) -> "Grid":
         """The first column names the rows, unless it plainly cannot and another can."""
+        if len(self.header) < 3:
+            return self
         first, counting = self.header[0], self.has_row_numbers()
-        if (first in headings.ID and not counting) or len(self.header) < 3:
+        if first in headings.ID and not counting:
             return self
         cells = self.text(0)
         serial = stem(first) != first and stem(first) in map(stem, self.header[1:])

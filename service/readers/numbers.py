@@ -86,7 +86,7 @@ def to_numbers(
     values[:, ~spelled] = block.loc[:, ~spelled].to_numpy(np.float64, na_value=np.nan)
     flat, distinct = pd.factorize(block.loc[:, spelled].to_numpy(object).ravel())
     codes = flat.reshape(len(block), -1)
-    cells = [cell if type(cell) in (int, float) else text(cell) for cell in distinct.tolist()]
+    cells = [cell if type(cell) is float else text(cell) for cell in distinct.tolist()]
     words = [cell for cell in cells if isinstance(cell, str)]
 
     def places(faulty: Sequence[bool]) -> str:

@@ -45,7 +45,10 @@ def read_ranking(source: "Source | pd.Series[float]", *, worksheet: str | None =
     if isinstance(source, pd.DataFrame):
         return _rank(from_frame(source, numbers=True))
     document = read_document(source, worksheet)
-    ranking = _rank(parse(document, numbers=True))
+    grid = parse(document, numbers=True)
+    if len(grid.header) == 2 and _is_value(grid.header[1]):
+        grid = grid.headless(["id", "score"])
+    ranking = _rank(grid)
     document.refuse_rivals()
     return ranking
 
@@ -73,8 +76,6 @@ def _find_columns(grid: Grid) -> dict[str, list[int]]:
 
 def _rank(grid: Grid) -> Ranking:
     grid = grid.ids_first()
-    if len(grid.header) == 2 and _is_value(grid.header[1]):
-        grid = grid.headless(["id", "score"])
     if len(grid.header) < 2 or not len(grid.body):
         raise InputError(f"{grid.name} holds no results. It needs rows with an id and a score.")
     found = _find_columns(grid) or ({"score": [1]} if len(grid.header) == 2 else {})

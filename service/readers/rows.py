@@ -11,10 +11,8 @@ from typing import TypeVar
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import join, listing, texts
-from eigenpath.readers.documents import Document, check_limit
+from eigenpath.readers.documents import MAX_CELLS, Document, check_limit
 from eigenpath.readers.numbers import is_missing, is_number
-
-MAX_CELLS = 200_000_000
 
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _Item = TypeVar("_Item")

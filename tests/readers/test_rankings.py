@@ -39,11 +39,11 @@ def test_p_of_zero_ranks_first_and_is_named(file):
     assert ranking.notes[0].endswith("is 0: x.")
 
 
-def test_series():
-    assert read_ranking(pd.Series({2519: 1.0, 12: -2})).values["score"].to_dict() == {
-        "2519": 1,
-        "12": -2,
-    }
+@pytest.mark.parametrize(
+    "source", [pd.Series({"x": 1.0, "y": -2}), pd.DataFrame([["x", 1], ["y", -2]])]
+)
+def test_from_memory(source):
+    assert read_ranking(source).values["score"].to_dict() == {"x": 1, "y": -2}
 
 
 @pytest.mark.parametrize(
