@@ -8,13 +8,23 @@ from zipfile import ZipFile
 
 from jinja2 import Template
 
-from eigenpath.queries import Parameter, Query, library
+from eigenpath.queries import Query, library
 from eigenpath.server.configuration import GUIDE_FILE, STYLE_FILE
 
 _HERE = Path(__file__).parent
 
 # Values that have an answer once `eigenpath demo` has run.
-_EXAMPLES: dict[str, object] = {"run": "demo", "network": "demo"}
+_EXAMPLES = {
+    "network": "demo",
+    "run": "demo",
+    "pathway_run": "demo-pathways",
+    "metabolite_run": "demo-metabolites",
+    "gene": "HMGCR",
+    "compound": "C00022",
+    "source": "C00031",
+    "target": "C00022",
+    "pathway": "00020",
+}
 
 
 def install(jars: Iterable[Path], site: Path) -> None:
@@ -39,19 +49,13 @@ def write_style_and_guide(folder: Path) -> list[Path]:
 def guide(queries: Iterable[Query]) -> str:
     """A Browser guide with a slide for each query. It also reads as an ordinary page."""
     template = Template((_HERE / "guide.html").read_text("utf-8"), autoescape=True)
-    return template.render(queries=list(queries), param_command=param_command)
+    return template.render(queries=list(queries), param_commands=param_commands)
 
 
-def param_command(query: Query) -> str:
-    """The Browser command that sets each of the query's parameters to its default or an example."""
-    values = ", ".join(f"{each.name}: {json.dumps(_example(each))}" for each in query.parameters)
-    return f":param {{{values}}}"
-
-
-def _example(parameter: Parameter) -> object:
-    if parameter.default is None:
-        return _EXAMPLES.get(parameter.name, "")
-    try:
-        return json.loads(parameter.default)
-    except ValueError:
-        return parameter.default
+def param_commands(query: Query) -> str:
+    """Browser commands that set each of the query's parameters to its default or an example."""
+    # Not `:param {name: value}`, which turns whole numbers into floats that LIMIT refuses.
+    return ";\n".join(
+        f":param {each.name} => {each.default or json.dumps(_EXAMPLES.get(each.name, ''))}"
+        for each in query.parameters
+    )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 from eigenpath.errors import InputError, ServerError, StoreError
-from eigenpath.server.endpoint import Endpoint, Health
+from eigenpath.server.endpoint import DATABASE, Endpoint, Health
 from eigenpath.server.folder import Folder, Record
 from eigenpath.server.process import alive, end, find_server, listens, server_process
 from eigenpath.settings import Settings
@@ -65,18 +65,18 @@ class ManagedServer:
             raise StoreError(f"There is nothing to dump: {self.settings.home} holds no database.")
         if not file.parent.is_dir():
             raise InputError(f"There is no folder {file.parent}. Create it, or choose another.")
-        with self._locked(), TemporaryDirectory(".part", file.name, file.parent) as beside:
+        with self._locked(), TemporaryDirectory(".part", "dump-", file.parent) as beside:
             if file.exists():
                 raise InputError(f"{file} exists. Choose another name, or remove it first.")
-            runtime, draft = self._runtime, Path(beside, "dump")
+            runtime, drafts = self._runtime, Path(beside)
             running = self._stop()
             try:
-                if runtime.dump(self.folder, draft):
+                if runtime.dump(self.folder, drafts):
                     self._start()  # after a crash, only a server can replay the log
                     self._stop()
-                    if failure := runtime.dump(self.folder, draft):
+                    if failure := runtime.dump(self.folder, drafts):
                         raise ServerError(f"Neo4j could not write the dump: {failure}.")
-                draft.rename(file)
+                (drafts / f"{DATABASE}.dump").rename(file)
             finally:
                 if running:
                     self._start()

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from subprocess import DEVNULL
-from typing import Any
+from typing import Any, BinaryIO
 
 import psutil
 
@@ -62,23 +62,21 @@ class Runtime:
             )
         return psutil.Process(server.pid)
 
-    def dump(self, folder: Folder, file: Path) -> str | None:
-        """Dump a stopped server's database. Returns the reason if that failed."""
-        file.touch(mode=0o600)
-        with file.open("wb") as target:
-            return self._admin(folder, "dump", "--to-stdout", stdin=DEVNULL, stdout=target)
+    def dump(self, folder: Folder, into: Path) -> str | None:
+        """Dump a stopped server as `into/neo4j.dump`. Returns the reason if that failed."""
+        return self._admin(folder, "dump", f"--to-path={into.absolute()}")
 
     def load(self, folder: Folder, file: Path) -> str | None:
         """Load a dump into an empty folder. Returns the reason if that failed."""
         with file.open("rb") as source:
-            return self._admin(folder, "load", "--from-stdin", stdin=source, stdout=DEVNULL)
+            return self._admin(folder, "load", "--from-stdin", source=source)
 
-    def _admin(self, folder: Folder, *action: str, **streams: Any) -> str | None:
+    def _admin(self, folder: Folder, *action: str, source: BinaryIO | None = None) -> str | None:
         (folder.root / "conf" / "neo4j.conf").touch(mode=0o600)
         tool = subprocess.run(
             [*self._java, "org.neo4j.cli.AdminTool", "database", *action, "--verbose", DATABASE],
-            stderr=subprocess.PIPE,
-            **streams,
+            stdin=source or DEVNULL,
+            capture_output=True,
             **self._surroundings(folder),
         )
         return cause(tool.stderr.decode(errors="replace")) if tool.returncode else None
