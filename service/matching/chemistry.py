@@ -11,7 +11,7 @@ _AMINO_ACIDS = {
     "met": "methionine", "orn": "ornithine", "phe": "phenylalanine", "pro": "proline",
     "ser": "serine", "thr": "threonine", "trp": "tryptophan", "tyr": "tyrosine", "val": "valine",
 }  # fmt: skip
-AMINO_ACIDS = (*_AMINO_ACIDS, *_AMINO_ACIDS.values())
+_D_SUGARS = ("fructose", "galactose", "glucose", "mannose", "ribose", "xylose")
 _IRREGULAR_RESIDUES = {
     "asn": "asparaginyl", "cys": "cysteinyl", "gln": "glutaminyl", "trp": "tryptophyl",
 }  # fmt: skip
@@ -50,12 +50,14 @@ _SALT = re.compile(
 )
 _GREEK_LOCANT = re.compile(
     r"^(alpha|beta|gamma|a|b|g)-(?=(?:hydroxy|amino|keto|oxo)-?(?:iso)?"
-    r"(?:prop|but|val|pent|hex|capr|glutar|adip)[a-z]+(?:ate| acid)$)"
+    r"(?:prop|but|val|pent|hex|capr|glutar|adip)[a-z]*(?:ate| acid)$)"
 )
 _RING_LOCANT = re.compile(r"^([omp])-(?=(?:nitro|hydroxy|amino)(?:phen|benz|hippur|cinnam))")
 _NITROGEN_LOCANT = re.compile(r"^(pi|tau|omega)-(?:n-)?(?=(?:di)?methyl)")
 # These can bind at one atom only, so its `O-` is often left out.
-_OXYGEN_ESTER = re.compile(r"^(?=[a-z]+yl[ -]?(?:l-)?carnitine$|phospho-?(?:l-)?(?:ser|thr|tyr))")
+_OXYGEN_ESTER = re.compile(
+    r"^(l-)?(?=[a-z]+yl[ -]?(?:l-)?carnitine$|phospho-?(?:l-)?(?:ser|thr|tyr))"
+)
 _SUBSTITUENT = r"(\d-(?:oxo|keto|hydroxy|amino|methyl))"
 _SUBSTITUENTS = re.compile(f"^{_SUBSTITUENT}-{_SUBSTITUENT}")
 _SUGAR_LOCANT = re.compile(r"(?<!\w)([235])(?=-(?:deoxy|methylthio|(?:mono|di|tri)?phosphate))")
@@ -87,6 +89,13 @@ def configuration(name: str) -> set[str]:
     return {each for mark in marks for each in re.split(r"(?<=a)-|,", mark)} - _RACEMIC
 
 
+def unusual_form(skeleton: str) -> str | None:
+    """The form that is never meant unless it is written: `d` for amino acids, `l` for sugars."""
+    if skeleton.endswith((*_AMINO_ACIDS, *_AMINO_ACIDS.values())):
+        return "d"
+    return "l" if skeleton.startswith(_D_SUGARS) else None
+
+
 def without_peak_suffix(name: str) -> str:
     """A plain name without the charge, adduct or derivative that an instrument adds to it."""
     return _DECORATIONS.sub("", name).strip()
@@ -115,5 +124,5 @@ def _spell_out(code: re.Match[str]) -> str:
 def _with_usual_locants(name: str) -> str:
     name = _GREEK_LOCANT.sub(lambda greek: f"{2 + 'abg'.index(greek[1][0])}-", name)
     name = _RING_LOCANT.sub(lambda ring: f"{2 + 'omp'.index(ring[1])}-", name)
-    name = _OXYGEN_ESTER.sub("o-", _NITROGEN_LOCANT.sub(r"n(\1)-", name.removeprefix("1h-")))
+    name = _OXYGEN_ESTER.sub(r"\1o-", _NITROGEN_LOCANT.sub(r"n(\1)-", name.removeprefix("1h-")))
     return _SUGAR_LOCANT.sub(r"\1'", name) if re.search("osine|idine", name) else name

@@ -65,8 +65,7 @@ class CompoundNames:
         entries = self._by_skeleton.get(skeleton, [])
         spelling, *spellings = chemistry.spellings([name, *(other for _, other in entries)])
         wanted = chemistry.configuration(name)
-        # By convention an amino acid with no prefix is never the D form.
-        amino_acid = skeleton.endswith(chemistry.AMINO_ACIDS)
+        unusual = {chemistry.unusual_form(skeleton)}
         found: dict[str, _Distance] = {}
         for (id, other), other_spelling in zip(entries, spellings, strict=True):
             offered = chemistry.configuration(other)
@@ -75,7 +74,7 @@ class CompoundNames:
             elif other_spelling == spelling:
                 same_form = ("acid" in name) == ("acid" in other)
                 distance = _Distance.SPELLING if same_form else _Distance.ACID_OR_SALT_FORM
-            elif wanted <= offered and not (amino_acid and offered - wanted == {"d"}):
+            elif wanted <= offered and offered - wanted != unusual:
                 anomer = {"alpha", "beta"} & (offered - wanted)
                 distance = _Distance.ANOMER if anomer else _Distance.STEREOISOMER
             else:
@@ -83,7 +82,7 @@ class CompoundNames:
             found[id] = min(distance, found.get(id, distance))
         # `L-anserine` is anserine, provided that KEGG tells no forms of it apart.
         only_form = len({id for id, _ in entries}) == 1 and set(spellings) == {skeleton}
-        if not found and only_form and (wanted == {"l"} or (wanted == {"d"} and not amino_acid)):
+        if not found and only_form and wanted in ({"d"}, {"l"}) and wanted != unusual:
             return {entries[0][0]: _Distance.NAME_WITHOUT_STEREO_PREFIX}
         return found
 
