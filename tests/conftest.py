@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import eigenpath as ep
+
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -21,3 +23,23 @@ def shared():
     if "EIGENPATH_TEST_DATA" not in os.environ:
         pytest.skip("EIGENPATH_TEST_DATA is not set")
     return Path(os.environ["EIGENPATH_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def yeast(shared):
+    return ep.read_kgml(shared / "data/kegg/sce-2011")
+
+
+@pytest.fixture(scope="session")
+def yeast_sets(yeast):
+    return ep.laplacian_sets(yeast)
+
+
+@pytest.fixture(scope="session")
+def human(shared):
+    return ep.read_kgml(shared / "data/kegg/hsa-2026")
+
+
+@pytest.fixture(scope="session")
+def human_sets(human):
+    return ep.laplacian_sets(human)
