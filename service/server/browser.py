@@ -13,17 +13,17 @@ from eigenpath.server.configuration import GUIDE_FILE, STYLE_FILE
 
 _HERE = Path(__file__).parent
 
-# Values that have an answer once `eigenpath demo` has run.
+# For parameters with no default: names from `eigenpath demo`.
 _EXAMPLES = {
     "network": "demo",
     "run": "demo",
     "pathway_run": "demo-pathways",
     "metabolite_run": "demo-metabolites",
-    "gene": "HMGCR",
-    "compound": "C00022",
-    "source": "C00031",
-    "target": "C00022",
-    "pathway": "00020",
+    "gene": "CIT1",
+    "compound": "Pyruvate",
+    "source": "Glucose",
+    "target": "Citrate",
+    "pathway": "TCA cycle",
 }
 
 

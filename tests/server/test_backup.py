@@ -13,17 +13,14 @@ ORDER BY id(n)
 
 @pytest.fixture(scope="module")
 def dumped(server, cypher, tmp_path_factory):
-    """A dump taken just after a crash, and what it should hold."""
+    """A dump of the running server, and what it should hold."""
     endpoint = server.start()
     cypher(endpoint, "CREATE CONSTRAINT one_note FOR (n:Note) REQUIRE n.text IS UNIQUE")
     cypher(endpoint, """CREATE (:Note {text: "5'-AMP β"})-[:CITES {q: [0.5, 1e-300]}]->(:Note)""")
     content = cypher(endpoint, CONTENT)
-    process = psutil.Process(endpoint.pid)
-    process.kill()
-    process.wait()
     file = tmp_path_factory.mktemp("dumps") / "my data.dump"
     server.dump(file)
-    assert server.status() is None
+    assert server.status()
     return file, content
 
 
@@ -37,14 +34,12 @@ def test_a_dump_is_private_and_never_overwritten(server, dumped):
     assert list(file.parent.iterdir()) == [file]
 
 
-def test_a_dump_restores_in_a_new_home_and_dumps_again(
+def test_a_dump_restores_in_a_new_home_and_dumps_again_after_a_crash(
     unused_server, dumped, cypher, command, tmp_path
 ):
     file, content = dumped
     command(unused_server, "restore", file)
-    command(unused_server, "dump", tmp_path / "again.dump")
     endpoint = unused_server.status()
-    assert (tmp_path / "again.dump").stat().st_size > 1000
     assert cypher(endpoint, CONTENT) == content
     assert cypher(endpoint, "SHOW CONSTRAINTS YIELD name") == [["one_note"]]
 
@@ -52,6 +47,15 @@ def test_a_dump_restores_in_a_new_home_and_dumps_again(
     cypher(endpoint, "MATCH (n) DETACH DELETE n")
     cypher(endpoint, "CREATE (:Eigenpath:Store)")
     assert not endpoint.holds_data()
+
+    process = psutil.Process(endpoint.pid)
+    process.kill()
+    process.wait()
+    unused_server.folder.password_file.unlink()
+    command(unused_server, "dump", tmp_path / "again.dump")
+    assert (tmp_path / "again.dump").read_bytes()[:4] == file.read_bytes()[:4]
+    assert unused_server.folder.password() not in ("", endpoint.password)
+    assert unused_server.status() is None
 
 
 def test_only_a_whole_restore_that_was_asked_for_replaces_data(

@@ -107,6 +107,6 @@ def test_log_in_and_run_a_view(server, command, cypher, tmp_path, monkeypatch):
         chromium.close()
 
     own = f"{endpoint.http_url}/", f"ws://127.0.0.1:{endpoint.bolt_port}", "blob:", "data:"
-    print(forbidden)
+    # Browser tries to load fonts and analytics, which the page's policy stops before they leave.
     assert [url for url in asked if not url.startswith(own) and url not in forbidden] == []
     assert not [url for url in asked if endpoint.password in url]

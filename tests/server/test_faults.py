@@ -95,18 +95,14 @@ def test_a_killed_server_then_taken_ports_then_a_killed_client(server, client, c
     assert cypher(after, "MATCH (n:Survivor) RETURN count(n)") == [[1]]
 
 
-@pytest.mark.parametrize("fault", ["wrong", "lost"])
-def test_a_bad_password_is_replaced_and_the_data_kept(server, cypher, fault):
+def test_a_wrong_password_is_replaced_and_the_data_kept(server, cypher):
     before = server.start()
-    cypher(before, f"CREATE (:Kept {{fault: '{fault}'}})")
-    if fault == "wrong":
-        server.folder.password_file.write_text("mistaken")
-    else:
-        server.folder.password_file.unlink()
+    cypher(before, "CREATE (:Kept)")
+    server.folder.password_file.write_text("mistaken")
     after = server.start()
     assert after.password not in ("", "mistaken", before.password)
     assert after.uri == before.uri
-    assert [fault] in cypher(after, "MATCH (n:Kept) RETURN n.fault")
+    assert cypher(after, "MATCH (n:Kept) RETURN count(n)") == [[1]]
 
 
 def test_a_reused_pid_is_never_signalled(unused_server, server, client):
