@@ -35,7 +35,10 @@ def configuration(bolt_port: int, http_port: int) -> str:
         "server.bolt.advertised_address": f":{bolt_port}",
         "server.http.listen_address": f":{http_port}",
         "server.http.advertised_address": f":{http_port}",
-        "browser.post_connect_cmd": f"style {site}/{STYLE_FILE}; play {site}/{GUIDE_FILE}",
+        # With autoComplete, Browser buries a view under every other edge among its nodes.
+        "browser.post_connect_cmd": (
+            f"config autoComplete: false; style {site}/{STYLE_FILE}; play {site}/{GUIDE_FILE}"
+        ),
         # Whatever the settings above say, Browser loads analytics unless it is forbidden to.
         "dbms.security.http_static_content_security_policy_header": (
             "default-src 'self'; img-src 'self' data:; font-src 'self' data:; "

@@ -22,8 +22,8 @@ _DEFAULT_HEAP = ("-XX:MaxRAMPercentage=50", "-XX:ErgoHeapSizeLimit=4g")
 _OPTIONS = (
     "-Xms256m",
     "-XX:+ExitOnOutOfMemoryError",
-    # With one user at a time, this collector is as quick as the default in half the memory.
-    "-XX:+UseSerialGC",
+    # The server is left running, so it should hand back the gigabytes that a large write took.
+    "-XX:G1PeriodicGCInterval=60000",
     # Three times the usual counts, to keep the optimising compiler off start-up code.
     "-XX:Tier4InvocationThreshold=15000",
     "-XX:Tier4MinInvocationThreshold=1800",

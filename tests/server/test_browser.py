@@ -15,6 +15,7 @@ CREATE (run:Eigenpath:Run {name: 'demo'}), (pathway:Eigenpath:Pathway {name: 'Gl
   (run)-[:DRIVER_DOWN]->(:Eigenpath:Gene {name: 'FBP1'})-[:IN_PATHWAY]->(pathway),
   (up)-[:CATALYZES]->(:Eigenpath:Reaction {name: 'R01786'})
     -[:PRODUCES]->(:Eigenpath:Compound {name: 'Glucose 6-P'})-[:IN_PATHWAY]->(pathway),
+  (pathway)-[:NOT_ASKED_FOR]->(run),
   (run)-[:FOUND]->(:Eigenpath:Region {name: 'Upper glycolysis'})<-[:IN_REGION]-(up)
 """
 VIEW = Query(
@@ -22,7 +23,7 @@ VIEW = Query(
     """// What lies near a run?
 // $run: the run's name
 // $limit: the most paths to show (default: 50)
-MATCH path = (:Run {name: $run})-[*..3]->()
+MATCH path = (:Run {name: $run})-[:!NOT_ASKED_FOR]->{1,3}()
 RETURN path LIMIT $limit""",
 )
 
@@ -104,6 +105,7 @@ def test_log_in_and_run_a_view(server, command, cypher, tmp_path, monkeypatch):
         for kind, colour in [("DRIVER_UP", "#D55E00"), ("DRIVER_DOWN", "#0072B2")]:
             arrow = page.locator("g.relationship", has_text=kind).locator(".b-outline")
             expect(arrow).to_have_attribute("fill", colour)
+        expect(page.locator("g.relationship")).to_have_count(9)
         chromium.close()
 
     own = f"{endpoint.http_url}/", f"ws://127.0.0.1:{endpoint.bolt_port}", "blob:", "data:"

@@ -124,7 +124,7 @@ def test_a_damaged_record_means_no_server(unused_server, text):
 
 
 def test_a_java_that_fails_gives_its_reason(unused_server, monkeypatch):
-    monkeypatch.setenv("JDK_JAVA_OPTIONS", "-XX:+UseG1GC")
+    monkeypatch.setenv("JDK_JAVA_OPTIONS", "-XX:+UseG1GC -XX:+UseSerialGC")
     with pytest.raises(ServerError, match=r"did not start: Multiple garbage collectors selected\."):
         unused_server.start()
 
