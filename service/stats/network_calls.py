@@ -1,4 +1,8 @@
-"""Per-gene q-values that borrow strength from the genes that share a gene's sets."""
+"""Per-gene q-values that borrow strength from each gene's neighbours.
+
+A gene whose neighbours moved needs less evidence of its own. How much less is learnt from the
+experiment, and becomes the gene's weight in a weighted Benjamini-Hochberg procedure.
+"""
 
 import numpy as np
 from scipy import special
@@ -7,17 +11,72 @@ from eigenpath.arrays import Floats
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.membership import Membership
+from eigenpath.stats.neighbours import neighbour_means
+from eigenpath.stats.shared_noise import denoised_z, widespread_p
+
+# The z of a gene that moved is a mixture of normals: their shares, means and SDs.
+_SHARES, _MEANS, _SDS = np.array([[0.5, 0.35, 0.15], [2.5, 3.5, 5.5], [1.2, 1.4, 2.2]])
+# By how much a gene's log odds may rise when all its neighbours have moved.
+_SLOPES = np.array([1.5, 3, 6, 9, 12, 18, 24])
+_LOG_ODDS_AGAINST_SLOPES = 3
+# The part of the error rate that is spent on recognising a response of most genes.
+_WIDESPREAD_SHARE = 0.1
+# Taken off the number of calls, so that a lone call needs twice the evidence.
+_LONE_CALL = 0.5
 
 
 def network_q(fit: Fit, membership: Membership, background: Floats | None = None) -> Floats:
-    """A q-value for each gene of `fit`, whose rows are the columns of `membership`."""
-    return network_q_of_scores(fit.z if fit.directed else np.abs(fit.z), membership)
+    """A q-value for each gene of `fit`, whose rows are the columns of `membership`.
+
+    `background` holds the other measured genes, on the same samples and scale.
+    """
+    plain = benjamini_hochberg(fit.p)
+    z = denoised_z(fit, background)
+    if z is None:
+        return plain
+    q = _weighted_q(z, _prior(z, membership, fit.directed))
+    if (plain <= 0.1).sum() <= (q <= 0.1).sum():
+        return q
+    return np.minimum(q, plain.clip(widespread_p(fit) / _WIDESPREAD_SHARE))
 
 
-def network_q_of_scores(z: Floats, membership: Membership) -> Floats:
-    """Benjamini-Hochberg, with each p-value weighted by the mean z of the gene's neighbours."""
-    matrix = membership.matrix
-    others = (membership.sizes - 1) @ matrix
-    around = ((matrix @ z) @ matrix - z * membership.sets_per_feature) / others.clip(1)
-    weights = np.exp(np.abs(around).clip(max=3))
-    return benjamini_hochberg(2 * special.ndtr(-np.abs(z)) * weights.mean() / weights)
+def _prior(z: Floats, membership: Membership, directed: bool) -> Floats:
+    """The chances that each gene rose (first row) and fell, judged by the other genes.
+
+    The log odds are linear in the share of the gene's neighbours that moved, either the same way
+    or any way. Intercept, slope and that choice are averaged over their posterior, on a grid.
+    """
+    sides = np.stack([z, -z]).clip(-9, 9)
+    standard = (sides[..., None] - _MEANS) / _SDS
+    likelihood_ratios = np.exp((sides[..., None] ** 2 - standard**2) / 2) @ (_SHARES / _SDS)
+    same_way = neighbour_means(special.expit(2.5 * (sides.T - 2.25)), membership).T
+    any_way = same_way + same_way[::-1]
+    moved = [same_way, any_way] if directed else [any_way]
+    rises = [slope * (share - np.median(share)) for share in moved for slope in _SLOPES]
+    lifts = np.exp([np.zeros_like(sides), *rises])
+    base_odds = np.exp(np.arange(np.log(0.1 / len(z)), 1.1, 0.75))[:, None, None]
+
+    # These are base odds by lifts by genes.
+    totals = 1 + base_odds * lifts.sum(axis=1)
+    fits = np.log((1 + base_odds * (lifts * likelihood_ratios).sum(axis=1)) / totals)
+    held_out = fits.sum(axis=2, keepdims=True) - fits
+    held_out[:, 0] += _LOG_ODDS_AGAINST_SLOPES + np.log(len(rises))
+    posterior = special.softmax(held_out, axis=(0, 1))
+    return np.asarray(((posterior * base_odds / totals).sum(axis=0)[:, None] * lifts).sum(axis=0))
+
+
+def _weighted_q(z: Floats, prior: Floats) -> Floats:
+    """Benjamini-Hochberg on one-sided p-values, weighted by the prior odds of that side.
+
+    Each gene counts towards the expected false calls by its chance of not having moved, as in
+    LAWS (Cai, Sun and Xia 2022), but relative to the median gene's.
+    """
+    unmoved = (1 - prior.sum(axis=0)).clip(0.02)
+    odds = np.where(z < 0, prior[1], prior[0]) / unmoved
+    one_sided = special.ndtr(-np.abs(z))
+    false_calls = one_sided / odds * prior.sum() / np.median(unmoved)
+    descending = np.argsort(-false_calls)
+    q = np.empty(len(z))
+    calls = np.arange(len(z), 0, -1) - _LONE_CALL
+    q[descending] = np.minimum.accumulate(false_calls[descending] / calls)
+    return q.clip(2 * one_sided, 1)

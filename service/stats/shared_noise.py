@@ -1,112 +1,173 @@
 """Normal scores of genes, less the noise that the genes share.
 
-Replicates differ along a few latent factors, such as growth rate or tumour purity, and some of that
-falls along the tested effect by chance. A gene's residuals show its loadings, and a regression
-across genes shows how much of each factor fell there (as in RUV-4, Gagnon-Bartsch et al. 2013).
+Replicates differ along a few latent factors, such as growth rate or tumour purity, and by chance
+some of each factor leaks into the tested effect. A gene's residuals show its loadings on the
+factors, and a robust regression across genes shows the leaks, as in RUV-4 and CATE.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Floats
-from eigenpath.stats.linear_model import Fit, fit_linear_model, is_testable
+from eigenpath.arrays import Flags, Floats
+from eigenpath.stats.linear_model import Fit, Model, fit_linear_model, is_testable
 
-FEWEST_GENES = 200
+_FEWEST_GENES = 150
 _ENOUGH_GENES = 500
 _GENES_PER_FACTOR = 20
-# The variance of a gene's loadings against its own noise, as a multiple of the typical gene's.
+# How far the factors outweigh a gene's own noise, as a multiple of how far they typically do.
 _EXPOSURES = np.array([0.03, 0.15, 0.5, 1.5, 5])
+# The mean and SD of min(|z|, 1.5) for a standard normal z.
+_CAP, _CAPPED_MEAN, _CAPPED_SD = 1.5, 0.7393, 0.4815
+_ROTATIONS = 2000
+# Spread evenly over the grid, so that no variance is ruled out for want of an example.
+_PSEUDO_GENES = 6
 
 
-def denoised_z(fit: Fit, background: Floats | None = None) -> Floats:
-    """`fit.z` with the shared noise removed, or unchanged if too few genes show that noise.
+def denoised_z(fit: Fit, background: Floats | None = None) -> Floats | None:
+    """`fit.z` with the shared noise removed, or None if too few genes show that noise.
 
-    `background` holds further genes, which are used only if `fit` has few.
+    A score is 0 where the removal would reverse the gene's direction, and has no sign with
+    several groups. `background` holds further genes, which are used only if `fit` has few.
     """
     fits = [fit]
     if background is not None and len(background) and len(fit.df) < _ENOUGH_GENES:
         varying = background[is_testable(background, fit.model)]
         if len(varying):
-            fits.append(fit_linear_model(varying, fit.model, trend=np.ptp(fit.prior_variance) > 0))
+            trend = bool(np.ptp(fit.prior_variance))
+            fits.append(fit_linear_model(varying, fit.model, trend=trend))
     df = np.concatenate([part.df for part in fits])
-    if len(df) < FEWEST_GENES:
-        return fit.z
-    effects, residuals = np.hsplit(
-        np.vstack([coordinates(part) for part in fits]), [fit.model.effects.shape[1]]
-    )
-    residuals, excess = _principal_axes(residuals)
-    variances, posterior = _noise_posterior(residuals, excess, df)
-    precision = posterior.sum(axis=1) @ (1 / variances)
-    shares = 1 - 1 / (1 + np.outer(_EXPOSURES, excess[excess > 0]))
-    scores = residuals[:, excess > 0]
-    loadings = scores * (posterior.sum(axis=2) @ shares)
-    root = np.sqrt(precision)[:, None]
-    leaks = _robust_regression(loadings * root, effects * root)
-
-    left = effects - (shares[:, None] * scores) @ leaks
-    spread = np.eye(effects.shape[1]) + leaks.T @ (shares[:, :, None] * leaks)
-    squares = (left @ np.linalg.inv(spread) * left).sum(axis=2).T[:, :, None] / variances
-
-    def normal_magnitudes(inflation: float) -> Floats:
-        if fit.directed:
-            tails = special.erfc(np.sqrt(squares / (2 * inflation)))
-        else:
-            tails = special.chdtrc(effects.shape[1], squares / inflation)
-        return -special.ndtri((posterior * tails).sum(axis=(1, 2)).clip(1e-300, 1) / 2)
-
-    inflation = 1.0
-    for _ in range(2):
-        inflation = max(1.0, inflation * (np.median(normal_magnitudes(inflation)) / 0.6745) ** 2)
-    z = normal_magnitudes(inflation)
-    if fit.directed:
-        z = np.copysign(z, (effects - loadings @ leaks)[:, 0])
-    return z[: len(fit.df)]
+    if len(df) < _FEWEST_GENES:
+        return None
+    effects, residuals = map(np.vstack, zip(*map(_coordinates, fits), strict=True))
+    z = _scores(effects, _Noise.learn(residuals, df))[: len(fit.df)]
+    return np.where(z * fit.z > 0, z, 0) if fit.directed else z
 
 
-def coordinates(fit: Fit) -> Floats:
-    """Each gene along the effects and then the residual directions, in units of its prior SD."""
+def widespread_p(fit: Fit) -> float:
+    """The share of rotations that explain as much of the average gene as the effects do.
+
+    A response of most genes looks like a factor, but is larger than shared noise can be.
+    """
+    directions = np.hstack(_coordinates(fit))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    tested = fit.model.effects.shape[1]
+    spread = np.linalg.eigvalsh(directions.T @ directions)
+    draws = np.random.default_rng(0).standard_normal((_ROTATIONS, len(spread), tested))
+    explained = (np.linalg.qr(draws).Q ** 2).sum(axis=2) @ spread
+    return float(np.mean(explained >= (directions[:, :tested] ** 2).sum()))
+
+
+def _coordinates(fit: Fit) -> tuple[Floats, Floats]:
+    """Each gene along the effects and along the residual directions, in units of its prior SD."""
     model = fit.model
-    nuisance, effects = model.nuisance_basis.shape[1], model.effects.shape[1]
+    nuisance, tested = model.nuisance_basis.shape[1], model.effects.shape[1]
     design = np.hstack([model.nuisance_basis, model.adjusted_effects])
     basis, triangle = np.linalg.qr(design, mode="complete")
-    basis[:, : nuisance + effects] *= np.sign(np.diagonal(triangle))
-    turned = fit.adjusted @ basis[:, nuisance:]
-    return turned / np.sqrt(fit.prior_variance)[:, None]
+    residuals = fit.adjusted - fit.coefficients @ model.adjusted_effects.T
+    incomplete = fit.df < model.df
+    residuals[incomplete] = _centred(residuals[incomplete], fit.adjusted[incomplete] != 0, model)
+    effects = fit.coefficients @ triangle[nuisance : nuisance + tested, nuisance:].T
+    effects *= np.sign(np.diagonal(triangle))[nuisance:]
+    # Missing values make an effect less certain, which its sum of squares allows for.
+    effects *= np.sqrt(fit.explained / (effects**2).sum(axis=1).clip(1e-300))[:, None]
+    unit = np.sqrt(fit.prior_variance)[:, None]
+    return effects / unit, residuals @ basis[:, nuisance + tested :] / unit
+
+
+def _centred(residuals: Floats, present: Flags, model: Model) -> Floats:
+    """Less the nuisance columns' part on the present samples, by alternating projections."""
+    for _ in range(30):
+        residuals = model.adjust(residuals * present)
+    return residuals * present
+
+
+@dataclass(frozen=True)
+class _Noise:
+    """What the residuals say of each gene's own noise and of its exposure to the factors."""
+
+    scores: Floats
+    """Genes by factors: the residuals along each factor."""
+    shares: Floats
+    """Exposures by factors: the part of such a score that is due to the factor."""
+    variances: Floats
+    """A grid of values for a gene's own variance."""
+    posterior: Floats
+    """Genes by exposures by variances."""
+
+    @classmethod
+    def learn(cls, residuals: Floats, df: Floats) -> "_Noise":
+        """Empirical Bayes, with a prior on the grid fitted by maximum likelihood."""
+        scores, excess = _principal_axes(residuals)
+        shapes = 1 + np.outer(_EXPOSURES, excess)
+        squares = scores**2 @ (1 / shapes).T
+        own = squares[:, len(_EXPOSURES) // 2] / df
+        low, high = np.log(np.quantile(own, [0.005, 1]).clip(1e-4))
+        variances = np.exp(np.arange(low - 1, high + 3, 0.5))
+        volumes = np.log(shapes).mean(axis=1)[:, None] + np.log(variances)
+        logs = -0.5 * (squares[:, :, None] / variances + df[:, None, None] * volumes)
+        likelihood = special.softmax(logs.reshape(len(df), -1), axis=1)
+        prior = np.ones(likelihood.shape[1])
+        for _ in range(30):
+            prior = prior * ((1 / (likelihood @ prior)) @ likelihood) + _PSEUDO_GENES / len(prior)
+        posterior = likelihood * prior / (likelihood @ prior)[:, None]
+        factors = excess > 0
+        shares = 1 - 1 / shapes[:, factors]
+        return cls(scores[:, factors], shares, variances, posterior.reshape(logs.shape))
 
 
 def _principal_axes(residuals: Floats) -> tuple[Floats, Floats]:
+    """Scores on each axis, and by how much its variance exceeds that of the quietest axes."""
     genes, directions = residuals.shape
-    own = max(1, directions - genes // _GENES_PER_FACTOR)
-    sizes = (residuals**2).mean(axis=1)
+    quiet = max(1, directions - genes // _GENES_PER_FACTOR)
+    sizes = (residuals**2).sum(axis=1)
     for _ in range(3):
-        weights = 1 / (sizes + np.median(sizes))
+        weights = 1 / (sizes + np.median(sizes) + 1e-12)
         spread, axes = np.linalg.eigh(residuals.T * weights @ residuals)
-        spread[:own] = spread[:own].mean()
-        spread = spread.clip(1e-6 * spread[-1])
-        turned = residuals @ axes
-        sizes = turned**2 @ (1 / spread)
-    return turned, spread / spread[0] - 1
+        spread[:quiet] = spread[:quiet].mean()
+        spread = spread.clip(1e-6 * spread[-1] + 1e-12)
+        scores = residuals @ axes
+        sizes = scores**2 @ (1 / spread)
+    return scores, spread / spread[0] - 1
 
 
-def _noise_posterior(residuals: Floats, excess: Floats, df: Floats) -> tuple[Floats, Floats]:
-    shapes = 1 + np.outer(_EXPOSURES, excess)
-    squares = residuals**2 @ (1 / shapes).T
-    low, high = np.log(np.quantile(squares[:, 2] / df, [0.005, 1]))
-    variances = np.exp(np.arange(low - 1, high + 1.5, 0.5))
-    volumes = np.log(shapes).mean(axis=1)[:, None] + np.log(variances)
-    logs = -0.5 * (squares[:, :, None] / variances + df[:, None, None] * volumes)
-    likelihood = special.softmax(logs.reshape(len(df), -1), axis=1)
-    prior = np.ones(likelihood.shape[1])
-    for _ in range(30):
-        prior *= (1 / (likelihood @ prior)) @ likelihood / len(df)
-    posterior = likelihood * prior / (likelihood @ prior)[:, None]
-    return variances, posterior.reshape(logs.shape)
+def _scores(effects: Floats, noise: _Noise) -> Floats:
+    """What the leaks leave of each effect, as a normal score averaged over the gene's posterior."""
+    genes, tested = effects.shape
+    loadings = noise.scores * (noise.posterior.sum(axis=2) @ noise.shares)
+    weights = np.sqrt(noise.posterior.sum(axis=1) @ (1 / noise.variances))[:, None]
+    leaks = _robust_regression(loadings * weights, effects * weights)
+    left = effects - noise.scores @ (noise.shares[:, :, None] * leaks)
+    covariances = np.eye(tested) + leaks.T @ (noise.shares[:, :, None] * leaks)
+    distances = (left @ np.linalg.inv(covariances) * left).sum(axis=2)
+    gene, exposure, variance = where = np.nonzero(noise.posterior > 1e-9)
+    squares = distances[exposure, gene] / noise.variances[variance]
+
+    def magnitudes(scale: float) -> Floats:
+        scaled = squares / scale**2
+        tails = special.erfc(np.sqrt(scaled / 2)) if tested == 1 else special.chdtrc(tested, scaled)
+        p = np.bincount(gene, noise.posterior[where] * tails)
+        return np.asarray(-special.ndtri(p.clip(1e-300, 1) / 2))
+
+    # Factors that the residuals do not show widen all the scores. Chance is allowed one SE.
+    widest = _CAPPED_MEAN + _CAPPED_SD / np.sqrt(genes)
+    scale = 1.0
+    for _ in range(50):
+        z = magnitudes(scale)
+        surplus = z.clip(max=_CAP).mean() / widest
+        if surplus < 1.002:
+            break
+        scale *= surplus**1.3
+    return np.copysign(z, (effects - loadings @ leaks)[:, 0]) if tested == 1 else z
 
 
 def _robust_regression(x: Floats, y: Floats) -> Floats:
+    """Tukey's biweight, so that the genes that did respond do not pull the slopes."""
     weights = np.ones(len(y))
     for _ in range(8):
-        slopes = np.linalg.lstsq(x.T * weights @ x, x.T * weights @ y)[0]
+        weighted = x.T * weights
+        slopes = np.linalg.lstsq(weighted @ x, weighted @ y)[0]
         misses = np.linalg.norm(y - x @ slopes, axis=1)
         weights = (1 - (misses / (7 * np.median(misses) + 1e-12)) ** 2).clip(0) ** 2
     return slopes
