@@ -1,16 +1,17 @@
 """The report, and the figures of runs, comparisons and sets."""
 
-from html import escape
-
+from eigenpath.report.comparisons import comparison_figures
 from eigenpath.report.figure import Figure, save_figures
-from eigenpath.run import Run
+from eigenpath.report.page import notebook_html, render_report
+from eigenpath.report.runs import run_figures
+from eigenpath.report.sets import set_figures
 
-__all__ = ["Figure", "notebook_html", "render_report", "save_figures"]
-
-
-def notebook_html(run: Run) -> str:
-    return f"<p>{escape(run.answer)}</p>{run.regions.to_html()}"
-
-
-def render_report(run: Run) -> str:
-    return f'<!doctype html><meta charset="utf-8">{notebook_html(run)}{run.hits.to_html()}'
+__all__ = [
+    "Figure",
+    "comparison_figures",
+    "notebook_html",
+    "render_report",
+    "run_figures",
+    "save_figures",
+    "set_figures",
+]

@@ -1,0 +1,142 @@
+"""The loadings plot of Yamamoto et al. (2014), and the sets' dot plot and running sums."""
+
+import numpy as np
+import pandas as pd
+
+from eigenpath.report import charts
+from eigenpath.report.charts import chart, colours, data, guide_line, quantity, tooltip
+from eigenpath.report.figure import Figure, Spec
+from eigenpath.report.text import number, probability, wrap
+from eigenpath.run import Run
+from eigenpath.stats.ranked import running_sum
+
+_MOST_BARS, _MOST_DOTS, _MOST_SUMS = 1500, 20, 6
+_WAYS = {"up": charts.UP, "down": charts.DOWN}
+
+
+def loadings_figure(run: Run) -> Figure:
+    ranked = run.features.sort_values("r", kind="stable")
+    ranked = ranked.assign(rank=np.arange(len(ranked)))
+    shown = ranked.iloc[np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_BARS)).astype(int)]
+    bars = shown[["name", "r", "rank"]].assign(
+        end=shown["rank"].shift(-1, fill_value=len(ranked)),
+        call=shown["direction"].where(shown["hit"], "not selected"),
+        loading=shown["r"].map(number),
+        p=shown["p"].map(probability),
+    )
+    scale = {"domain": [0, len(ranked)], "nice": False}
+    layers: list[Spec] = [
+        {
+            "data": data(bars),
+            "mark": "rect",
+            "encoding": {
+                "x": quantity("rank", "Metabolites, by loading", scale=scale, axis={"grid": False}),
+                "x2": {"field": "end"},
+                "y": quantity("r", "Loading (r)", scale={"domain": [-1, 1]}),
+                "y2": {"datum": 0},
+                "color": colours("call", _WAYS | {"not selected": charts.GREY}),
+                "tooltip": tooltip("name", "loading", "p", "call"),
+            },
+        }
+    ]
+    note = "Each metabolite's correlation with the scores."
+    passed = ranked["r"][ranked["p"] < 0.05].abs()
+    if len(passed):
+        layers += [guide_line("y", sign * float(passed.min()), dotted=True) for sign in (1, -1)]
+        note += " The dotted lines are at the weakest loading with p < 0.05."
+    if len(shown) < len(ranked):
+        note += f" {len(shown):,} evenly spaced ranks are drawn."
+    spec = {"width": 860, "height": 260, "layer": layers}
+    return chart(f"Loadings on PC{run.record.component}", note, spec, measure=860)
+
+
+def dots_figure(run: Run) -> Figure:
+    sets = run.sets.head(_MOST_DOTS).sort_values("nes", ascending=False, kind="stable")
+    names = [wrap(name, 330) for name in sets["name"]]
+    dots = sets[["name", "nes", "detected"]].assign(
+        row=range(len(sets)),
+        call=sets["direction"].where(sets["leading"], "not enriched"),
+        NES=sets["nes"].map(number),
+        **{column: sets[column].map(probability) for column in ("gsea_q", "up_q", "down_q")},
+    )
+    palette = _WAYS | {"mixed": charts.MIXED, "not enriched": charts.GREY}
+    palette = {call: colour for call, colour in palette.items() if call in set(dots["call"])}
+    place = {
+        "x": quantity("nes", "Normalised enrichment score (NES)", scale={"padding": 14}),
+        "y": charts.rows(),
+    }
+    stems = {"mark": {"type": "rule", "color": charts.GREY}}
+    heads = {
+        "mark": {"type": "circle", "opacity": 1},
+        "encoding": place
+        | {
+            "size": quantity(
+                "detected",
+                "Detected members",
+                scale={"range": [20, 280]},
+                legend={"tickCount": 4, "tickMinStep": 1, "symbolFillColor": charts.MUTED},
+            ),
+            "color": colours("call", palette),
+            "tooltip": tooltip("name", "detected", "NES", "gsea_q", "up_q", "down_q"),
+        },
+    }
+    spec = {
+        "width": 480,
+        "height": charts.row_height(names),
+        "data": data(dots),
+        "layer": [stems | {"encoding": place | {"x2": {"datum": 0}}}, guide_line("x", 0), heads],
+    }
+    note = (
+        f"The first {len(sets)} of {len(run.sets):,} sets. A coloured set has q ≤ 0.05 in the "
+        "ranked test or in a Fisher test."
+    )
+    return chart("Enrichment of the sets", note, spec, names=names)
+
+
+def running_sums_figure(run: Run) -> Figure:
+    # Ties stay in the order of their ids, as in the test.
+    ranking = run.features.sort_index().sort_values("r", ascending=False, kind="stable")
+    panels = [_walk(ranking, row) for _, row in run.sets.head(_MOST_SUMS).iterrows()]
+    note = (
+        f"The first {len(panels)} sets. The sum climbs at each member (a tick) and falls between "
+        "them; its extreme is the enrichment score."
+    )
+    spec = {"concat": panels, "columns": 3, "spacing": 28, "resolve": {"scale": {"y": "shared"}}}
+    return chart("Running sums", note, spec, measure=900)
+
+
+def _walk(ranking: pd.DataFrame, tested: pd.Series) -> Spec:
+    inside = ranking.index.isin(tested["members"])
+    weights = ranking["r"].abs().clip(lower=1e-30).to_numpy()
+    sums = np.append(0, running_sum(weights, inside.astype(float)))
+    ranks = np.flatnonzero(inside) + 1
+    corners = np.unique([0, *(ranks - 1), *ranks, len(ranking)])
+    colour = (charts.UP if tested["es"] > 0 else charts.DOWN) if tested["leading"] else charts.MUTED
+    scale = {"domain": [0, len(ranking)], "nice": False}
+    x = quantity("rank", "Rank, from up to down", scale=scale, axis={"grid": False, "tickCount": 5})
+    ticks = ranking[inside][["name"]].assign(rank=ranks, loading=ranking["r"][inside].map(number))
+    return {
+        "title": {
+            "text": wrap(tested["name"], 260, 12),
+            "subtitle": f"NES {number(tested['nes'])}, q = {probability(tested['gsea_q'])}",
+            "fontSize": 12,
+            "subtitleFontSize": 11,
+            "offset": 6,
+            "frame": "group",
+        },
+        "width": 285,
+        "height": 140,
+        "layer": [
+            {
+                "data": data(pd.DataFrame({"rank": corners, "sum": sums[corners]})),
+                "mark": {"type": "area", "color": colour, "opacity": 0.12}
+                | {"line": {"color": colour, "strokeWidth": 1.6}},
+                "encoding": {"x": x, "y": quantity("sum", "Running sum", stack=None)},
+            },
+            {
+                "data": data(ticks),
+                "mark": {"type": "tick", "color": charts.INK, "size": 12, "thickness": 1.5},
+                "encoding": {"x": x, "y": {"datum": 0}, "tooltip": tooltip("name", "loading")},
+            },
+        ],
+    }
