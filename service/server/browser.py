@@ -48,7 +48,7 @@ def write_style_and_guide(folder: Path) -> list[Path]:
 
 def guide(queries: Iterable[Query]) -> str:
     """A Browser guide with a slide for each query. It also reads as an ordinary page."""
-    template = Template((_HERE / "guide.html").read_text("utf-8"), autoescape=True)
+    template: Template = Template((_HERE / "guide.html").read_text("utf-8"), autoescape=True)
     return template.render(queries=list(queries), param_commands=param_commands)
 
 

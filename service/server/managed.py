@@ -158,7 +158,8 @@ class ManagedServer:
                 f"Neo4j cannot open the database in {self.folder.data}; {logs / 'debug.log'} says "
                 "why. If it is damaged, `eigenpath db restore --replace` puts a dump in its place."
             )
-        return ServerError(f"Neo4j did not start: {cause(self._output())}. Its logs are in {logs}.")
+        reason = cause(self._output()).replace("server.memory.heap.max_size", "EIGENPATH_HEAP")
+        return ServerError(f"Neo4j did not start: {reason}. Its logs are in {logs}.")
 
     def _output(self) -> str:
         return self.folder.log.read_text("utf-8", "replace")

@@ -105,7 +105,7 @@ def test_log_in_and_run_a_view(server, command, cypher, tmp_path, monkeypatch):
         for kind, colour in [("DRIVER_UP", "#D55E00"), ("DRIVER_DOWN", "#0072B2")]:
             arrow = page.locator("g.relationship", has_text=kind).locator(".b-outline")
             expect(arrow).to_have_attribute("fill", colour)
-        expect(page.locator("g.relationship")).to_have_count(9)
+        expect(page.locator("g.relationship")).to_have_count(8)  # only those of the query
         chromium.close()
 
     own = f"{endpoint.http_url}/", f"ws://127.0.0.1:{endpoint.bolt_port}", "blob:", "data:"

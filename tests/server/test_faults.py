@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from eigenpath.errors import ServerError
+from eigenpath.server import ManagedServer
 from eigenpath.server.folder import Record
 from eigenpath.server.process import alive, find_server, server_process
 
@@ -123,10 +124,13 @@ def test_a_damaged_record_means_no_server(unused_server, text):
     assert unused_server.status() is None
 
 
-def test_a_java_that_fails_gives_its_reason(unused_server, monkeypatch):
-    monkeypatch.setenv("JDK_JAVA_OPTIONS", "-XX:+UseG1GC -XX:+UseSerialGC")
-    with pytest.raises(ServerError, match=r"did not start: Multiple garbage collectors selected\."):
-        unused_server.start()
+def test_a_failed_start_gives_its_reason(unused_server):
+    heap = f"{psutil.virtual_memory().total // 2**30 + 1}g"
+    greedy = ManagedServer(unused_server.settings.model_copy(update={"heap": heap}))
+    with pytest.raises(
+        ServerError, match=r"did not start: .*exceeds physical memory.*EIGENPATH_HEAP"
+    ):
+        greedy.start()
 
 
 def test_a_home_that_is_a_file(unused_server):
