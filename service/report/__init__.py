@@ -1,17 +1,5 @@
 """The report, and the figures of runs, comparisons and sets."""
 
-from eigenpath.report.comparisons import comparison_figures
-from eigenpath.report.figure import Figure, save_figures
-from eigenpath.report.page import notebook_html, render_report
-from eigenpath.report.runs import run_figures
-from eigenpath.report.sets import set_figures
+import lazy_loader
 
-__all__ = [
-    "Figure",
-    "comparison_figures",
-    "notebook_html",
-    "render_report",
-    "run_figures",
-    "save_figures",
-    "set_figures",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

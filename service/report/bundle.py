@@ -13,7 +13,7 @@ def vega_bundle() -> str:
         return path.read_text("utf-8")
     import vl_convert
 
-    script = vl_convert.javascript_bundle()
+    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
     partial = path.with_suffix(f".{uuid4().hex}")
     with suppress(OSError):  # without a cache, the report is only slower
         path.parent.mkdir(parents=True, exist_ok=True)

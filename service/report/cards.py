@@ -20,6 +20,7 @@ _HITS, _GUTTER = 146, 42
 _PATHWAYS = WIDTH - 2 * PAD - _HITS - _GUTTER - 8
 _BOLD = 1.09
 _SPACE = 3
+MOST_PATHWAYS = 14
 
 
 class Hit(NamedTuple):
@@ -61,12 +62,17 @@ def plain_card(heading: str, hits: Sequence[Hit], width: float = WIDTH) -> Card:
 def linked_card(
     heading: str, hits: Sequence[Hit], titles: Mapping[str, str], main: Collection[str]
 ) -> Card:
-    """`main` are the pathways to stress. The links to the others are faint."""
+    """`main` are the pathways to stress. Links to others are faint, and the least share a node."""
     card = titled_card(heading)
+    ranked = _by_weight(hits, main)
+    folded = ranked[MOST_PATHWAYS - 1 :] if len(ranked) > MOST_PATHWAYS else []
+    more = " ".join(folded)
+    titles = {id: titles[id] for id in ranked} | {more: f"and {len(folded)} more pathways"}
     blocks: dict[tuple[str, ...], list[Hit]] = {}
     for hit in hits:
-        blocks.setdefault(hit.pathways, []).append(hit)
-    order, pathways = _untangled(list(blocks), Counter(id for hit in hits for id in hit.pathways))
+        key = tuple(sorted({more if id in folded else id for id in hit.pathways}))
+        blocks.setdefault(key, []).append(hit)
+    order, pathways = _untangled(list(blocks), [id for id in ranked if id not in folded], more)
     flows = [_flow(blocks[key], _HITS - 2 * _SPACE) for key in order]
     labels = [wrap(titles[id], _PATHWAYS / (_BOLD if id in main else 1), 10.5) for id in pathways]
     left = [height + 2 * _SPACE for _, _, height in flows]
@@ -77,7 +83,10 @@ def linked_card(
     edge, ends = PAD + _HITS, {}
     for id, lines, y in zip(pathways, labels, _spread(right, span), strict=True):
         ends[id] = {"x": edge + _GUTTER, "y": card.top + y}
-        card.pathways.append(ends[id] | {"id": id, "lines": lines, "main": id in main})
+        card.pathways.append(
+            ends[id]
+            | {"id": id, "lines": lines, "main": id in main, "maps": folded if id == more else [id]}
+        )
     for key, (pills, width, height), y in zip(order, flows, _spread(left, span), strict=True):
         members, x, middle = blocks[key], edge - width - _SPACE, card.top + y
         card.hits += [moved(pill, x, middle - height / 2) for pill in pills]
@@ -85,7 +94,7 @@ def linked_card(
             corner = {"x": x - _SPACE, "y": middle - height / 2 - _SPACE}
             card.blocks.append(corner | {"w": width + 2 * _SPACE, "h": height + 2 * _SPACE})
         start = edge if len(members) > 1 else edge - _SPACE
-        ways = {hit.direction for hit in members}
+        [(way, count)] = Counter(hit.direction for hit in members).most_common(1)
         card.links += [
             {
                 "x": start,
@@ -93,7 +102,7 @@ def linked_card(
                 "path": _curve(ends[id]["x"] - start, ends[id]["y"] - middle),
                 "pathway": id,
                 "hits": [hit.id for hit in members],
-                "way": members[0].direction if len(ways) == 1 else "mixed",
+                "way": way if count >= 0.8 * len(members) else "mixed",
                 "main": id in main,
             }
             for id in key
@@ -133,11 +142,20 @@ def _flow(hits: Sequence[Hit], room: float) -> tuple[list[Shape], float, float]:
     return pills, max(pill["x"] + pill["w"] for pill in pills), bottom
 
 
+def _by_weight(hits: Sequence[Hit], main: Collection[str]) -> list[str]:
+    """A hub such as pyruvate is on dozens of maps, so it says little about any one of them."""
+    weights: dict[str, float] = {}
+    for hit in hits:
+        for id in hit.pathways:
+            weights[id] = weights.get(id, 0) + 1 / len(hit.pathways)
+    return sorted(weights, key=lambda id: (id not in main, -weights[id]))
+
+
 def _untangled(
-    blocks: list[tuple[str, ...]], counts: Counter[str]
+    blocks: list[tuple[str, ...]], pathways: list[str], last: str
 ) -> tuple[list[tuple[str, ...]], list[str]]:
     """Order each side by the mean place of its neighbours, which removes most crossings."""
-    pathways = [id for id, _ in counts.most_common()]
+    pathways = [*pathways, last] if last else pathways
     for _ in range(6):
         place = {id: index for index, id in enumerate(pathways)}
         means = {key: fmean(place[id] for id in key) if key else len(place) for key in blocks}
@@ -146,7 +164,8 @@ def _untangled(
         for index, key in enumerate(blocks):
             for id in key:
                 around[id].append(index)
-        pathways.sort(key={id: fmean(places) for id, places in around.items()}.__getitem__)
+        ranks = {id: (id == last, fmean(places)) for id, places in around.items()}
+        pathways.sort(key=ranks.__getitem__)
     return blocks, pathways
 
 

@@ -6,6 +6,7 @@ expression. Scales are keyed on positions, and look their labels up.
 
 import json
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -78,7 +79,9 @@ def rows(labels: str = "names") -> Spec:
 
 
 def row_height(labels: Iterable[list[str]]) -> Spec:
-    return {"step": LINE * max(map(len, labels), default=1) + 7}
+    """Room for the tallest two neighbours."""
+    lines = max(above + below for above, below in pairwise([1, *map(len, labels), 1]))
+    return {"step": LINE * lines / 2 + 7}
 
 
 def colours(field: str, palette: dict[str, str], **more: Any) -> Spec:

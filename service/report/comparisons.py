@@ -14,24 +14,29 @@ if TYPE_CHECKING:
     from eigenpath.analysis.compare import Comparison
 
 _MOST_PAIRS = 45
+_CELL: Spec = {"type": "rect", "stroke": "white", "strokeWidth": 2}
 _PARTS = {"only_first": "#e69f00", "shared": charts.MUTED, "only_second": "#56b4e9"}
 
 
 def comparison_figures(comparison: "Comparison") -> dict[str, Figure]:
     noun = hit_noun(comparison.runs[0].record.kind)
-    runs = comparison.drivers.columns.drop(["name", "runs", "flips"]).tolist()
+    runs: list[str] = comparison.drivers.columns.drop(["name", "runs", "flips"]).tolist()
     figures = {"overlaps": _overlaps(comparison, noun)}
     if len(comparison.drivers):
         palette = {"up": charts.UP, "down": charts.DOWN, "not called": charts.FAINT}
         drivers = comparison.drivers.replace(dict.fromkeys(runs, ""), "not called")
-        drivers = drivers.sort_values(["runs", *runs], ascending=False, kind="stable")
-        cells = [{"mark": _CELL, "encoding": {"color": colours("value", palette)}}]
+        called = drivers[runs].ne("not called")
+        keys = pd.concat([drivers[["runs"]], called, drivers[runs]], axis=1, ignore_index=True)
+        drivers = drivers.loc[
+            keys.sort_values(list(keys.columns), ascending=False, kind="stable").index
+        ]
+        cells: list[Spec] = [{"mark": _CELL, "encoding": {"color": colours("value", palette)}}]
         figures["drivers"] = _grid(f"{noun.capitalize()} in each run", drivers, runs, cells, 6, 170)
     if len(comparison.pathways):
         pathways = comparison.pathways
         pathways = pathways.iloc[np.lexsort((-pathways[runs].sum(axis=1), -pathways["runs"]))]
         shade = quantity("value", None, legend=None, scale={"range": ["#f6f4fa", "#a893cc"]})
-        counts = {"transform": [{"filter": "datum.value > 0"}], "mark": "text"}
+        counts: Spec = {"transform": [{"filter": "datum.value > 0"}], "mark": "text"}
         cells = [
             {"mark": _CELL, "encoding": {"color": shade}},
             counts | {"encoding": {"text": {"field": "value"}}},
@@ -42,14 +47,9 @@ def comparison_figures(comparison: "Comparison") -> dict[str, Figure]:
     return figures
 
 
-_CELL: Spec = {"type": "rect", "stroke": "white", "strokeWidth": 2}
-
-
 def _overlaps(comparison: "Comparison", noun: str) -> Figure:
     pairs = comparison.overlaps.head(_MOST_PAIRS)
-    names = [
-        wrap(f"{a}  vs  {b}", 300) for a, b in zip(pairs["first"], pairs["second"], strict=True)
-    ]
+    names = [wrap(f"{a} vs {b}", 300) for a, b in zip(pairs["first"], pairs["second"], strict=True)]
     palette = {part.replace("_", " in the "): colour for part, colour in _PARTS.items()}
 
     def panel(what: str, title: str, y: Spec) -> Spec:

@@ -8,7 +8,6 @@ from eigenpath.report.charts import chart, colours, data, guide_line, quantity, 
 from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.text import number, probability, wrap
 from eigenpath.run import Run
-from eigenpath.stats.ranked import running_sum
 
 _MOST_BARS, _MOST_DOTS, _MOST_SUMS = 1500, 20, 6
 _WAYS = {"up": charts.UP, "down": charts.DOWN}
@@ -73,8 +72,8 @@ def dots_figure(run: Run) -> Figure:
             "size": quantity(
                 "detected",
                 "Detected members",
-                scale={"range": [20, 280]},
-                legend={"tickCount": 4, "tickMinStep": 1, "symbolFillColor": charts.MUTED},
+                scale={"range": [40, 280], "zero": False},
+                legend={"tickCount": 4, "tickMinStep": 1, "symbolType": "circle"},
             ),
             "color": colours("call", palette),
             "tooltip": tooltip("name", "detected", "NES", "gsea_q", "up_q", "down_q"),
@@ -87,7 +86,7 @@ def dots_figure(run: Run) -> Figure:
         "layer": [stems | {"encoding": place | {"x2": {"datum": 0}}}, guide_line("x", 0), heads],
     }
     note = (
-        f"The first {len(sets)} of {len(run.sets):,} sets. A coloured set has q ≤ 0.05 in the "
+        f"{len(sets)} of {len(run.sets):,} sets, the strongest. A coloured set has q ≤ 0.05 in the "
         "ranked test or in a Fisher test."
     )
     return chart("Enrichment of the sets", note, spec, names=names)
@@ -96,16 +95,20 @@ def dots_figure(run: Run) -> Figure:
 def running_sums_figure(run: Run) -> Figure:
     # Ties stay in the order of their ids, as in the test.
     ranking = run.features.sort_index().sort_values("r", ascending=False, kind="stable")
-    panels = [_walk(ranking, row) for _, row in run.sets.head(_MOST_SUMS).iterrows()]
+    sets = run.sets.head(_MOST_SUMS).reset_index(drop=True)
+    panels = [_walk(ranking, row) for _, row in sets.iterrows()]
     note = (
-        f"The first {len(panels)} sets. The sum climbs at each member (a tick) and falls between "
+        f"The strongest sets. The sum climbs at each member (a tick) and falls between "
         "them; its extreme is the enrichment score."
     )
     spec = {"concat": panels, "columns": 3, "spacing": 28, "resolve": {"scale": {"y": "shared"}}}
-    return chart("Running sums", note, spec, measure=900)
+    names = [wrap(name, 260, 12) for name in sets["name"]]
+    return chart("Running sums", note, spec, measure=310 * min(3, len(sets)), names=names)
 
 
 def _walk(ranking: pd.DataFrame, tested: pd.Series) -> Spec:
+    from eigenpath.stats.ranked import running_sum
+
     inside = ranking.index.isin(tested["members"])
     weights = ranking["r"].abs().clip(lower=1e-30).to_numpy()
     sums = np.append(0, running_sum(weights, inside.astype(float)))
@@ -117,7 +120,7 @@ def _walk(ranking: pd.DataFrame, tested: pd.Series) -> Spec:
     ticks = ranking[inside][["name"]].assign(rank=ranks, loading=ranking["r"][inside].map(number))
     return {
         "title": {
-            "text": wrap(tested["name"], 260, 12),
+            "text": {"expr": f"names[{tested.name}]"},
             "subtitle": f"NES {number(tested['nes'])}, q = {probability(tested['gsea_q'])}",
             "fontSize": 12,
             "subtitleFontSize": 11,

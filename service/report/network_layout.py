@@ -4,10 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from eigenpath.arrays import Floats
+from eigenpath.stats.blas import one_blas_thread
 
-_PIVOTS, _STEPS = 80, 80
+_PIVOTS, _STEPS = 80, 50
 
 
+@one_blas_thread
 def layout(neighbours: sparse.csr_array) -> Floats:
     """Nodes by (x, y), in edge lengths. The smaller connected parts lie in rows below the main."""
     from scipy.sparse.csgraph import connected_components

@@ -37,17 +37,16 @@ def pathways_figure(run: Run) -> Figure:
     for pill in shapes["hits"]:
         pill |= _facts(run, hits[pill["id"]], facts[pill["id"]])
     for node in shapes["pathways"]:
-        held = [hit for hit in hits.values() if node["id"] in hit.pathways]
+        held = [hit for hit in hits.values() if not set(hit.pathways).isdisjoint(node["maps"])]
         node["hits"] = [hit.id for hit in held]
-        node["tip"] = {"pathway": titles[node["id"]], "id": node["id"]}
+        node["tip"] = {"pathway": "; ".join(titles[id] for id in node["maps"]), "id": node["id"]}
         node["tip"] |= {way: sum(hit.direction == way for hit in held) for way in _ARROWS}
 
     width = columns * (WIDTH + GAP) - GAP
     noun = hit_noun(run.record.kind)
     title = f"{noun.capitalize()} in their {'pathways' if run.network else 'regions'}"
     changes = table["log2_fold_change"].dropna().abs()
-    # One outlier must not wash out the rest.
-    limit = float(np.quantile(changes.clip(upper=30), 0.9)) if changes.any() else 1.0
+    limit = _colour_limit(changes)
     return Figure(
         {
             "$schema": VEGA,
@@ -58,15 +57,15 @@ def pathways_figure(run: Run) -> Figure:
             "width": width,
             "height": max(frame["y"] + frame["h"] for frame in shapes["cards"]),
             "data": [{"name": name, "values": values} for name, values in shapes.items()],
-            **_drawing(limit or float(changes.max())),
-            "legends": [_legend(run, limit or float(changes.max()))] if len(changes) else [],
+            **_drawing(limit),
+            "legends": [_legend(run, limit)] if len(changes) else [],
         }
     )
 
 
 def _hits(run: Run, table: pd.DataFrame) -> dict[str, Hit]:
-    network, kind = run.network, isinstance(run, GeneRun)
-    maps = network.nodes["genes" if kind else "compounds"] if network else {}
+    network = run.network
+    maps = network.nodes["genes" if isinstance(run, GeneRun) else "compounds"] if network else {}
     metabolic = {id for id, each in network.pathways.items() if each.metabolic} if network else ()
     repeats = Counter(table["name"])
     hits = {}
@@ -126,7 +125,6 @@ def _facts(run: Run, hit: Hit, row: dict[Any, Any]) -> Spec:
     tip |= {column: probability(row[column]) for column in columns}
     return {
         "change": None if math.isnan(change) else round(float(np.clip(change, -1e3, 1e3)), 6),
-        "pathways": list(hit.pathways),
         "tip": {key: value for key, value in tip.items() if value and value != "–"},
     }
 
@@ -136,7 +134,7 @@ def _caption(run: Run, table: pd.DataFrame) -> str:
     if run.network:
         parts.append(
             f"Lines lead to the KEGG maps that draw each {run.member_kind}; those in one box share "
-            "the same maps."
+            "their lines."
         )
     if table["log2_fold_change"].isna().any():
         parts.append("A dashed outline means no fold change is known; the arrow is the direction.")
@@ -145,10 +143,16 @@ def _caption(run: Run, table: pd.DataFrame) -> str:
     return " ".join(parts)
 
 
+def _colour_limit(changes: "pd.Series[float]") -> float:
+    """The log2 of a round fold change that few exceed, so that no outlier washes out the rest."""
+    sizes = changes[changes > 1e-9].clip(upper=30)
+    excess = 2 ** sizes.quantile(0.9) - 1 if len(sizes) else 1
+    return math.log2(1 + float(f"{excess:.0e}") if excess < 9 else float(f"{excess + 1:.0e}"))
+
+
 def _legend(run: Run, limit: float) -> Spec:
     unit = " per unit of the phenotype" if run.record.parameters.phenotype else ""
-    fold = "format(pow(2, abs(datum.value)), '.3~g')"
-    sign = "(datum.value < 0 ? (datum.index ? '−' : '≤ −') : datum.index < 4 ? '+' : '≥ +')"
+    label = f"datum.value ? (datum.value < 0 ? '≤ −' : '≥ +') + '{2**limit:.10g}' : '±1'"
     return {
         "fill": "change",
         "title": f"Signed fold change{unit}",
@@ -156,22 +160,19 @@ def _legend(run: Run, limit: float) -> Spec:
         "direction": "horizontal",
         "gradientLength": 260,
         "gradientThickness": 10,
-        "values": [limit * step for step in (-1, -0.5, 0, 0.5, 1)],
-        "encode": {
-            "labels": {"update": {"text": {"signal": f"datum.value ? {sign} + {fold} : '1'"}}}
-        },
+        "values": [-limit, 0, limit],
+        "encode": {"labels": {"update": {"text": {"signal": label}}}},
     }
 
 
-def _mark(kind: str, source: str, *, hovers: bool = False, **channels: Any) -> Spec:
+def _mark(kind: str, source: str, **channels: Any) -> Spec:
     """A channel is a constant, or an expression that starts with `=`."""
     channels = {"x": "=datum.x", "y": "=datum.y"} | channels
     update = {
         name: {"signal": value[1:]} if str(value).startswith("=") else {"value": value}
         for name, value in channels.items()
     }
-    if hovers:
-        update["tooltip"] = {"signal": "datum.tip"}
+    hovers = "tooltip" in channels
     return {"type": kind, "from": {"data": source}, "interactive": hovers} | {
         "encode": {"update": update}
     }
@@ -179,11 +180,11 @@ def _mark(kind: str, source: str, *, hovers: bool = False, **channels: Any) -> S
 
 def _drawing(limit: float) -> Spec:
     """Pointing at a hit or a pathway lights up what it touches, on every card."""
-    size = {"width": "=datum.w", "height": "=datum.h"}
-    text = {"text": "=datum.lines", "baseline": "top", "fontSize": 10.5}
-    lit = "!focus || focus.id === datum.id || indexof({} || [], focus.id) >= 0"
-    hit = {"opacity": f"={lit.format('datum.pathways')} ? 1 : 0.25"}
-    pathway = {"opacity": f"={lit.format('datum.hits')} ? 1 : 0.25", "hovers": True}
+    size: Spec = {"width": "=datum.w", "height": "=datum.h"}
+    text: Spec = {"text": "=datum.lines", "baseline": "top", "fontSize": 10.5}
+    lit = "=!focus || focus.id === datum.id || indexof({}) >= 0 ? 1 : 0.25"
+    hit: Spec = {"opacity": lit.format("focus.hits || [], datum.id")}
+    pathway: Spec = {"opacity": lit.format("datum.hits, focus.id"), "tooltip": "=datum.tip"}
     linked = "focus.id === datum.pathway || indexof(datum.hits, focus.id) >= 0"
     ink = f"=datum.main ? '{charts.INK}' : '{charts.MUTED}'"
     point = [
@@ -210,15 +211,14 @@ def _drawing(limit: float) -> Spec:
             path="=datum.path",
             stroke="=scale('way', datum.way)",
             strokeWidth="=min(0.9 * sqrt(length(datum.hits)), 4)",
-            opacity=f"=focus ? ({linked} ? 1 : 0.06) : datum.main ? 0.7 : 0.25",
+            opacity=f"=focus ? ({linked} ? 1 : 0.06) : datum.main ? 0.75 : 0.22",
         ),
-        _mark("rect", "blocks", **size, fill="white", stroke=charts.GREY, cornerRadius=6)
-        | {"name": "boxes"},
+        _mark("rect", "blocks", **size, fill="white", stroke=charts.GREY, cornerRadius=6),
         _mark(
             "rect",
             "hits",
             **size | hit,
-            hovers=True,
+            tooltip="=datum.tip",
             cornerRadius=4,
             fill="=isValid(datum.change) ? scale('change', datum.change) : 'white'",
             stroke=f"=isValid(datum.change) ? 'rgba(0,0,0,0.18)' : '{charts.MUTED}'",
@@ -234,7 +234,7 @@ def _drawing(limit: float) -> Spec:
             dy=3,
             align="center",
             lineHeight=charts.LINE,
-            fill=f"=abs(datum.change) > {0.8 * limit} ? 'white' : '#000'",
+            fill=f"=abs(datum.change) > {0.75 * limit} ? 'white' : '#000'",
         )
         | {"name": "hit_labels"},
         _mark("symbol", "pathways", **pathway, size="=datum.main ? 60 : 24", fill=ink),

@@ -15,7 +15,7 @@ _MOST_REGIONS = 40
 
 def run_figures(run: Run) -> dict[str, Figure]:
     """A figure that would have nothing to show is left out."""
-    figures = {}
+    figures: dict[str, Figure] = {}
     if not run.components.empty:
         figures |= {"scores": scores_figure(run), "variance": variance_figure(run)}
     if not run.regions.empty:

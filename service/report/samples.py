@@ -67,5 +67,9 @@ def variance_figure(run: Run) -> Figure:
             "tooltip": tooltip("component", "variance"),
         },
     }
-    note = f"The loadings are those of {tested}." if run.record.component else "The first few."
+    note = (
+        f"The loadings are those of {tested}."
+        if run.record.component
+        else f"{len(shown)} of {len(run.components):,} components."
+    )
     return chart("Variance by component", note, spec)

@@ -1,5 +1,6 @@
 """A collection of sets, and the components that it was cut from."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from eigenpath.loader.network import Network
 from eigenpath.report.charts import chart, colours, data, guide_line, quantity
 from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.network_layout import layout
+from eigenpath.report.text import wrap
 from eigenpath.sets.laplacian import LaplacianPCA, adjacency, laplacian_pca
 
 if TYPE_CHECKING:
@@ -92,7 +94,7 @@ def _locations(pca: LaplacianPCA, network: Network, components: Sequence[int]) -
     """Figure 1 of Jacobson and Emerton (2012), with a panel for each component."""
     if strays := [k for k in components if not 1 <= k <= len(pca.variances)]:
         raise InputError(f"--component {strays[0]}: choose from 1 to {len(pca.variances):,}.")
-    _, neighbours = adjacency(network)
+    ids, neighbours = adjacency(network)
     points = layout(neighbours)
     points = (points * _PANEL / points.max()).round(1)
     rows, columns = neighbours.nonzero()
@@ -116,8 +118,13 @@ def _locations(pca: LaplacianPCA, network: Network, components: Sequence[int]) -
         encoding["color"] = colours("side", palette, legend={"orient": "bottom"})
         encoding["size"] = quantity("weight", None, legend=None, scale={"range": [12, 110]})
         marks = {"data": data(nodes), "mark": {"type": "circle", "opacity": 0.75}}
+        maps = Counter(
+            each for id, kind in (ids[k] for k in scores.col) for each in network.nodes[kind][id]
+        )
+        where = [f"{count:,} on {network.titles[id]}" for id, count in maps.most_common(1)]
+        subtitle = wrap(", ".join([f"{len(nodes):,} nodes", *where]), _PANEL, 12)
         return {
-            "title": {"text": f"PC{component}: {len(nodes):,} nodes", "fontSize": 12},
+            "title": {"text": f"PC{component}", "subtitle": subtitle, "fontSize": 12},
             "width": _PANEL,
             "height": float(points[:, 1].max()),
             "layer": [edges, marks | {"encoding": encoding}],
@@ -125,4 +132,9 @@ def _locations(pca: LaplacianPCA, network: Network, components: Sequence[int]) -
 
     note = "Genes, reactions and compounds with a score beyond ±1. A larger dot has a larger score."
     spec = {"concat": [panel(each) for each in components], "columns": 3}
-    return chart("Where the components lie on the network", note, spec, measure=_PANEL)
+    return chart(
+        "Where the components lie on the network",
+        note,
+        spec,
+        measure=_PANEL * min(3, len(components)),
+    )

@@ -54,8 +54,8 @@ def tables(run: Run, most: int) -> dict[str, Table]:
 
 def _table(table: pd.DataFrame, columns: str, file: str, most: int) -> Table:
     shown = table.head(most).reset_index()
-    if "id" in shown and shown["id"].tolist() == shown["name"].tolist():
-        shown = shown.drop(columns="id")
+    if "id" in shown:
+        shown["id"] = shown["id"].mask(shown["id"] == shown["name"], "")
     headings, cells = [], []
     for column in filter(shown.__contains__, columns.split()):
         values, show = shown[column].tolist(), _presenter(column, shown[column].dtype.kind)

@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from toys import experiment, ids, kgml, network_of, windows
+
+import eigenpath as ep
+
+ODD_NAMES = [
+    "<script>alert(1)</script>",
+    "</script><!--",
+    "5'-AMP",
+    'a"}) DETACH DELETE n //',
+    "=1+1",
+    "a.b[0]",
+    "constructor",
+    "{{ 7 * 7 }} \\ &amp;",
+]
+SHIFTS = dict.fromkeys(range(40, 52), 2.0) | dict.fromkeys(range(200, 212), -2.0)
+QUICK = {"resamples": 1000}
+
+
+@pytest.fixture(scope="session")
+def odd_names():
+    return ODD_NAMES
+
+
+@pytest.fixture(scope="session")
+def chain(tmp_path_factory):
+    """One long route, drawn on overlapping maps. Every fifth gene has a twin."""
+
+    def reactions(start):
+        return {
+            f"R{k:05}": (f"g{k:03}" + f" t{k}" * (k % 5 == 0), f"C{k:05}", f"C{k + 1:05}")
+            for k in range(start, min(start + 25, 300))
+        }
+
+    maps = [kgml(f"{start + 10:05}", reactions(start)) for start in range(0, 300, 15)]
+    return network_of(tmp_path_factory.mktemp("chain"), *maps)
+
+
+@pytest.fixture(scope="session")
+def runs(chain):
+    """A small simulated run of every kind."""
+    table, samples = experiment(shifts=SHIFTS)
+    numeric = pd.DataFrame({"dose": [1, 2, 1, 2, 8, 9, 8, 9]}, samples.index)
+    noise, _ = experiment(seed=3)
+    ranking = pd.DataFrame({"t": table.iloc[:, 4:].mean(axis=1) - table.iloc[:, :4].mean(axis=1)})
+    apart = {f"set {start}": ids(range(start, start + 20)) for start in range(0, 300, 20)}
+    broad, _ = experiment(shifts=dict.fromkeys(range(40, 100), 2.0))
+
+    def genes(table=table, samples=samples, control="a", **options):
+        return ep.analyze_genes(table, samples, windows(), control=control, **QUICK, **options)
+
+    def metabolites(table=broad, samples=samples, control="a", **options):
+        return ep.analyze_metabolites(table, samples, apart, control=control, **QUICK, **options)
+
+    usual = genes(network=chain)
+    first = usual.genes.index == usual.drivers.index[0]
+    return {
+        "genes": usual,
+        "no network": genes(),
+        "empty": genes(noise, network=chain),
+        "published": genes(published=True),
+        "numeric": genes(samples=numeric, control=None, phenotype="dose"),
+        "groups": genes(*experiment("aaabbbccc", shifts=SHIFTS)),
+        "many samples": genes(*experiment("ab" * 150, shifts=SHIFTS)),
+        "ranked": genes(ranking, None, None, ranked=True, network=chain),
+        "one driver": replace(
+            usual,
+            genes=usual.genes.assign(driver=first),
+            regions=usual.regions.loc[usual.genes["region"][first]],
+        ),
+        "all drivers": replace(usual, genes=usual.genes.assign(driver=True)),
+        "metabolites": metabolites(),
+        "no phenotype": metabolites(samples=None, control=None),
+        "unrelated": metabolites(noise),
+        "welch": metabolites(select="welch"),
+        "published metabolites": metabolites(np.exp2(broad), published=True),
+    }
+
+
+@pytest.fixture(scope="session")
+def odd_run():
+    """Metabolites, sets, samples and groups all have names that could pass for code."""
+    table, samples = experiment(shifts=dict.fromkeys(range(40), 3.0), genes=100)
+    table.index = [*ODD_NAMES, "bell\x07", *table.index[len(ODD_NAMES) + 1 :]]
+    table.columns = samples.index = ODD_NAMES
+    samples["group"] = samples["group"].map({"a": ODD_NAMES[3], "b": ODD_NAMES[0]})
+    sets = {name: set(table.index[12 * k : 12 * k + 12]) for k, name in enumerate(ODD_NAMES)}
+    run = ep.analyze_metabolites(table, samples, sets, case=ODD_NAMES[0], **QUICK)
+    return replace(run, record=run.record.model_copy(update={"name": "</title>" + ODD_NAMES[0]}))
