@@ -98,7 +98,7 @@ def running_sums_figure(run: Run) -> Figure:
     sets = run.sets.head(_MOST_SUMS).reset_index(drop=True)
     panels = [_walk(ranking, row) for _, row in sets.iterrows()]
     note = (
-        f"The strongest sets. The sum climbs at each member (a tick) and falls between "
+        "The strongest sets. The sum climbs at each member (a tick) and falls between "
         "them; its extreme is the enrichment score."
     )
     spec = {"concat": panels, "columns": 3, "spacing": 28, "resolve": {"scale": {"y": "shared"}}}

@@ -182,9 +182,10 @@ def _drawing(limit: float) -> Spec:
     """Pointing at a hit or a pathway lights up what it touches, on every card."""
     size: Spec = {"width": "=datum.w", "height": "=datum.h"}
     text: Spec = {"text": "=datum.lines", "baseline": "top", "fontSize": 10.5}
-    lit = "=!focus || focus.id === datum.id || indexof({}) >= 0 ? 1 : 0.25"
-    hit: Spec = {"opacity": lit.format("focus.hits || [], datum.id")}
-    pathway: Spec = {"opacity": lit.format("datum.hits, focus.id"), "tooltip": "=datum.tip"}
+    lit = "!focus || focus.id === datum.id || indexof({}) >= 0"
+    shines, holds = lit.format("focus.hits || [], datum.id"), lit.format("datum.hits, focus.id")
+    hit: Spec = {"opacity": f"={shines} ? 1 : 0.25"}
+    pathway: Spec = {"opacity": f"={holds} ? 1 : 0.25", "tooltip": "=datum.tip"}
     linked = "focus.id === datum.pathway || indexof(datum.hits, focus.id) >= 0"
     ink = f"=datum.main ? '{charts.INK}' : '{charts.MUTED}'"
     point = [
@@ -234,7 +235,7 @@ def _drawing(limit: float) -> Spec:
             dy=3,
             align="center",
             lineHeight=charts.LINE,
-            fill=f"=abs(datum.change) > {0.75 * limit} ? 'white' : '#000'",
+            fill=f"=({shines}) && abs(datum.change) > {0.75 * limit} ? 'white' : '#000'",
         )
         | {"name": "hit_labels"},
         _mark("symbol", "pathways", **pathway, size="=datum.main ? 60 : 24", fill=ink),

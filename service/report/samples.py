@@ -30,18 +30,21 @@ def scores_figure(run: Run) -> Figure:
     if "group" in about:
         points["code"], found = pd.factorize(points["group"], sort=True)
         groups = [wrap(group, 130) for group in found]
-        key = {"field": "code", "type": "nominal", "legend": charts.labelled("groups")}
+        key = {
+            "field": "code",
+            "type": "nominal",
+            "legend": charts.labelled("groups", symbolLimit=0),
+        }
         encoding["color"] = key | {"scale": {"range": charts.GROUP_COLOURS}}
         encoding["shape"] = key | {"scale": {"range": _SHAPES}}
     elif "phenotype" in about:
-        points["level"] = pd.to_numeric(points["phenotype"], errors="coerce")
-        encoding["color"] = quantity("level", "Phenotype", scale={"scheme": "viridis"})
+        encoding["color"] = quantity("phenotype", "Phenotype", scale={"scheme": "viridis"})
     size = 110 if len(points) < 60 else 40
     spec = {
         "width": 400,
         "height": 290,
         "data": data(points),
-        "mark": {"type": "point", "filled": True, "size": size, "opacity": 0.85, "stroke": "white"},
+        "mark": {"type": "point", "filled": True, "size": size, "opacity": 0.8},
         "encoding": encoding | {"tooltip": tooltip("sample", *about)},
     }
     what = f"{len(points):,} samples, on {len(run.features):,} {run.record.kind}."

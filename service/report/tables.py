@@ -33,22 +33,24 @@ def tables(run: Run, most: int) -> dict[str, Table]:
     """The first `most` rows of each. A column that a run lacks, or leaves empty, is left out."""
     if isinstance(run, GeneRun):
         file, features = "genes.tsv", "name id description region direction group log2_fold_change"
-        features += " t q network_q driver_q"
-        sets = "name region leading direction size score p q stands_out_p leading_edge"
+        features += " t score q network_q driver_q"
+        sets = "name region leading direction size score p q changed_q stands_out_p leading_edge"
     else:
         file, features = "loadings.tsv", "name id region direction log2_fold_change r p q"
         features += " phenotype_p phenotype_q"
         sets = "name region leading direction detected up_hits up_q down_hits down_q nes gsea_q"
         sets += " leading_edge"
+    members = run.features.rename(columns={"t": "score"} if run.record.parameters.ranked else {})
+    is_hit = members.index.isin(run.hits.index)
     regions = run.regions.rename_axis("region")
     if not isinstance(run, GeneRun):
         regions = regions.rename(columns={"drivers": "metabolites"})
     summary = "region name direction up down sets drivers metabolites"
     return {
         "regions": _table(regions, summary, "regions.tsv", most),
-        "hits": _table(run.hits, features, file, most),
+        "hits": _table(members[is_hit], features, file, most),
         "sets": _table(run.sets, sets, "sets.tsv", most),
-        "others": _table(run.features.drop(run.hits.index), features, file, most),
+        "others": _table(members[~is_hit], features, file, most),
     }
 
 

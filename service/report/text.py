@@ -4,6 +4,8 @@ import math
 from functools import cache
 from unicodedata import east_asian_width
 
+from eigenpath.context.views import signed_fold_change
+
 # Upper bounds, in ems, for Arial and the fonts that share its metrics.
 _WIDTHS = {
     0.23: "ijl'",
@@ -52,10 +54,10 @@ def probability(value: float) -> str:
 
 
 def fold_change(log2_fold_change: float) -> str:
-    from eigenpath.context.views import signed_fold_change
-
     fold = signed_fold_change(log2_fold_change)
-    return number(fold, "+.2f" if abs(fold) < 10 else "+.0f" if abs(fold) < 1e5 else "+.1e")
+    # Per unit of a numeric phenotype, a real change can be very close to 1.
+    styles = {1.005: "+.4f", 10: "+.2f", 1e5: "+.0f"}
+    return number(fold, next((each for top, each in styles.items() if abs(fold) < top), "+.1e"))
 
 
 def hit_noun(kind: str) -> str:

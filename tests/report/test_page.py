@@ -33,7 +33,7 @@ def test_the_page_reads_top_down(runs):
 
 def test_an_empty_result_is_said_plainly(runs):
     assert "There are no regions" in words(runs["empty"], "regions")
-    assert words(runs["empty"], "hits").endswith("None does.")
+    assert words(runs["empty"], "hits").endswith("There are none.")
     assert "no PCA" in words(runs["ranked"], "samples")
 
 

@@ -31,7 +31,7 @@ function makeZoomable(frame) {
     const growth = svg.getBoundingClientRect().width / before;
     const bounds = frame.getBoundingClientRect();
     // Zooming shortens the frame, so it may have to come back into sight.
-    const shift = zoom > 1 ? Math.max(60 - bounds.top, 0) : 0;
+    const shift = zoom > 1 ? Math.max(90 - bounds.top, 0) : 0;
     scrollBy(0, -shift);
     frame.scrollTo(left * growth - x, top * growth - y + shift);
   }
