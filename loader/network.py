@@ -11,6 +11,8 @@ from eigenpath.loader.errors import SourceError
 
 Kind = Literal["genes", "reactions", "compounds"]
 KINDS: tuple[Kind, ...] = ("genes", "reactions", "compounds")
+Members = Literal["genes", "compounds"]
+"""What sets can be made of."""
 Role = Literal["CATALYZES", "SUBSTRATE_OF", "PRODUCES"]
 ROLES: tuple[Role, ...] = ("CATALYZES", "SUBSTRATE_OF", "PRODUCES")
 Maps = Sequence[str]

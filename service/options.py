@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from eigenpath.errors import InputError
+from eigenpath.loader.network import Members
 
 Scale = Literal["counts", "linear", "log"]
 
@@ -106,7 +107,7 @@ class Options(Keywords):
 class SetChoice(Keywords):
     """Which sets to cut from a network."""
 
-    of: Literal["genes", "compounds"] = "genes"
+    of: Members = "genes"
     threshold: Annotated[float, Field(ge=1, le=10)] | None = None
     step: bool = False
     pathways: bool = False

@@ -32,6 +32,8 @@ class Settings(BaseSettings):
         default_factory=lambda: platformdirs.user_cache_path("eigenpath", appauthor=False)
     )
 
+    kegg_url: str | None = None  # a mirror of KEGG's REST service
+
     # Another Neo4j, in place of the built-in server.
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

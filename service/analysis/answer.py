@@ -21,6 +21,8 @@ def _about_genes(run: GeneRun) -> str:
             f"{changed:,} of {len(sets):,} sets changed, but none more than random genes did. "
             "The response is not focused on any part of the network, so there are no drivers."
         )
+    if drivers.empty and run.record.parameters.ranked:
+        return f"None of {len(sets):,} sets stands out in the ranking. There are no drivers."
     if drivers.empty:
         return (
             f"No part of metabolism responded detectably: none of {len(sets):,} sets changed at "
@@ -57,8 +59,8 @@ def _about_metabolites(run: Run) -> str:
     if leading.empty:
         return f"{first} None of the {len(run.sets):,} sets is enriched at q ≤ 0.05."
     named = leading if run.regions.empty else run.regions
-    enriched = f"{len(leading):,} of {len(run.sets):,} sets"
-    return f"{first} Enrichment in {enriched} is led by {_first(named)}."
+    verb = "is enriched:" if len(leading) == 1 else "are enriched, led by"
+    return f"{first} {len(leading):,} of {len(run.sets):,} sets {verb} {_first(named)}."
 
 
 def _count(number: int, noun: str) -> str:

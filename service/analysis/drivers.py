@@ -10,11 +10,10 @@ from eigenpath.stats.fisher import fisher_p
 from eigenpath.stats.membership import Membership
 
 SET_Q = 0.05
+STANDS_OUT_P = 0.05
 GENE_Q = 0.1
+MOVED = f"has itself moved (q ≤ {GENE_Q})"
 _SETS_PER_GENE = 10  # with fewer, no count can survive Holm's correction
-
-FISHER_RULE = f"is over-represented (Fisher's test, Holm-adjusted p ≤ {GENE_Q}) in leading sets"
-MEMBER_RULE = "is (as these sets overlap too little for Fisher's test) any member of leading sets"
 
 
 def overlap_enough(membership: Membership) -> bool:
@@ -33,14 +32,17 @@ def driver_q(membership: Membership, leading: Flags) -> Floats:
 
 
 def call_drivers(
-    membership: Membership, ways: Sequence[tuple[Flags, Flags]], moved: Flags
+    membership: Membership, ways: Sequence[tuple[Flags, Flags]], moved: Flags, evidence: str = ""
 ) -> tuple[Floats, Flags, str]:
     """`driver_q`, the drivers among the genes that `moved`, and the rule used.
 
     Each of the `ways` is the leading sets of one direction, and the genes that go with them.
     """
     q = np.min([np.where(genes, driver_q(membership, sets), 1) for sets, genes in ways], axis=0)
+    own = f" that move its way, and {evidence}" if evidence else ""
     if overlap_enough(membership):
-        return q, moved & (q <= GENE_Q), FISHER_RULE
+        rule = f"is over-represented (Fisher's test, Holm-adjusted p ≤ {GENE_Q}) in leading sets"
+        return q, moved & (q <= GENE_Q), rule + own
     inside = np.any([genes & (membership.count_in(sets) > 0) for sets, genes in ways], axis=0)
-    return q, moved & inside, MEMBER_RULE
+    rule = f"is a member of leading sets{own}; these sets overlap too little for Fisher's test"
+    return q, moved & inside, rule

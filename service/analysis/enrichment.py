@@ -1,6 +1,6 @@
 """Set tests on plain lists and rankings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,9 @@ from eigenpath.analysis.job import SetSource, given_sets
 from eigenpath.analysis.sheet import listing
 from eigenpath.arrays import Flags, Sets
 from eigenpath.errors import InputError
-from eigenpath.loader.network import Network
+from eigenpath.loader.network import Members, Network
 from eigenpath.matching import match_compounds, match_genes, translate_sets
 from eigenpath.readers import read_experiment, read_list, read_ranking
-from eigenpath.sets.cuts import Members
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.fisher import fisher_p
 from eigenpath.stats.membership import Membership
@@ -41,9 +40,15 @@ def over_representation(
         )
     folded = {name.casefold() for name in chosen - set(measured)}
     is_hit = np.array([name in chosen or name.casefold() in folded for name in measured])
-    membership = _membership(measured, _translated(sets, of, network), of, network)
-    table = hit_table(membership, is_hit, measured).sort_values("p", kind="stable")
-    return _titled(table, network)
+    spelled = given_sets(sets)
+    library = translate_sets(spelled, of, network)
+    match = match_genes if of == "genes" else match_compounds
+    matched = match(measured, network=network, known=set().union(*library.values())).table
+    members = sets_of_features(library, spelled, matched.set_axis(measured))
+    table = hit_table(measured_sets(members, measured), is_hit, measured)
+    titles = network.titles if network else {}
+    table.insert(0, "name", [titles.get(id, id) for id in table.index])
+    return table.sort_values("p", kind="stable")
 
 
 def single_sample_enrichment(
@@ -60,7 +65,7 @@ def single_sample_enrichment(
         )
     else:
         values = read_experiment(table).values
-    library = _translated(sets, "compounds", network)
+    library = translate_sets(given_sets(sets), "compounds", network)
     members = sorted(set().union(*library.values()))
     matched = match_compounds(values.index.tolist(), network=network, known=members).table["ids"]
     peaks = Membership.of({str(row): ids for row, ids in enumerate(matched)}, members)
@@ -103,14 +108,22 @@ def hit_table(membership: Membership, is_hit: Flags, names: Sequence[str]) -> pd
     return pd.DataFrame(columns, index=pd.Index(membership.names, name="id"))
 
 
-def sets_of_features(sets: Sets, ids: Mapping[str, Iterable[str]]) -> dict[str, set[str]]:
-    """A feature with several ids belongs to a set if any of them does, and counts once."""
+def sets_of_features(sets: Sets, spelled: Sets, matched: pd.DataFrame) -> dict[str, set[str]]:
+    """The features of each set. `matched` has each feature's `input` label and its `ids`.
+
+    A feature belongs to a set, once, if any of its ids does, or if the set as the user `spelled`
+    it names the label: a KEGG column may have made the row another isomer than its name alone.
+    """
     features: dict[str, list[str]] = {}
-    for feature, each in ids.items():
-        for id in each:
-            features.setdefault(id, []).append(feature)
+    for feature, label, ids in matched[["input", "ids"]].itertuples():
+        for key in (label, *ids):
+            features.setdefault(key, []).append(feature)
     return {
-        name: {feature for id in features.keys() & members for feature in features[id]}
+        name: {
+            feature
+            for key in (*members, *spelled.get(name, ()))
+            for feature in features.get(key, ())
+        }
         for name, members in sets.items()
     }
 
@@ -123,19 +136,3 @@ def measured_sets(sets: Sets, features: Sequence[str]) -> Membership:
             "Check that the sets use the same kind of id, or give --network or --id-map."
         )
     return membership
-
-
-def _translated(sets: SetSource, of: Members, network: Network | None) -> Sets:
-    return translate_sets(given_sets(sets), of, network)
-
-
-def _membership(labels: list[str], sets: Sets, of: Members, network: Network | None) -> Membership:
-    match = match_genes if of == "genes" else match_compounds
-    matched = match(labels, network=network, known=set().union(*sets.values())).table["ids"]
-    return measured_sets(sets_of_features(sets, dict(zip(labels, matched, strict=True))), labels)
-
-
-def _titled(table: pd.DataFrame, network: Network | None) -> pd.DataFrame:
-    titles = network.titles if network else {}
-    table.insert(0, "name", [titles.get(id, id) for id in table.index])
-    return table

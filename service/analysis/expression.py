@@ -47,8 +47,8 @@ def log_expression(
             raise InputError("--scale counts: the table has negative values, so it is not counts.")
         floor, offset = LOW_COUNT, 0.5
         note = (
-            f"Counts ({found}) {note}, with a mean–variance trend. Genes with fewer than "
-            f"{enough} samples at {LOW_COUNT} counts were dropped."
+            f"Counts ({found}) {note}, with a mean–variance trend. Genes that reach "
+            f"{LOW_COUNT} counts in fewer than {enough} samples were dropped."
         )
     elif scale == "linear":
         floor = np.finfo(float).tiny
@@ -69,5 +69,5 @@ def log_expression(
         other_rows(len(table), rows) & is_expressed(table) & ~np.isnan(table).any(axis=1)
     ]
     rule = "adding their counts" if scale == "counts" else "the mean of their logs"
-    notes = [note, *merge_note(rows, "genes", rule)]
+    notes = [note, *merge_note(rows, "gene", rule)]
     return Expression(values, is_expressed(merged), logged(background), scale, offset > 0, notes)

@@ -49,7 +49,7 @@ def prepare(
             *_removed_shift(log_factors, design),
         ]
     values = merge_rows(table, rows)
-    notes += merge_note(rows, "metabolites", "the mean of their logs")
+    notes += merge_note(rows, "metabolite", "the mean of their logs")
     detected, missing = _detected(values, design), np.isnan(values)
     if not detected.all():
         notes.append(

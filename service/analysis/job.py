@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,11 @@ import pandas as pd
 
 from eigenpath.arrays import Sets
 from eigenpath.errors import InputError
-from eigenpath.loader.network import Catalogue, Network
+from eigenpath.loader.network import Catalogue, Members, Network
 from eigenpath.matching import Matching, match_compounds, match_genes, translate_sets
 from eigenpath.options import Options
 from eigenpath.readers import Experiment, read_experiment, read_id_map, read_sets
 from eigenpath.record import Record, Request, RunKind, describe_inputs
-from eigenpath.sets.cuts import Members
 
 SetSource = Sets | str | os.PathLike[str]
 MEMBERS: dict[RunKind, Members] = {"genes": "genes", "metabolites": "compounds"}
@@ -30,6 +29,8 @@ class Job:
     network: Network | None
     sets: Sets
     """In the network's ids, as far as it knows their members."""
+    spelled: Sets = field(default_factory=dict)
+    """The user's own sets, as they were given."""
 
     @classmethod
     def of(
@@ -53,7 +54,8 @@ class Job:
 
     def with_given_sets(self, source: SetSource) -> "Job":
         sets = given_sets(source)
-        return replace(self, sets=translate_sets(sets, self.of_kind, self.network, self.id_map))
+        translated = translate_sets(sets, self.of_kind, self.network, self.id_map)
+        return replace(self, sets=translated, spelled=sets)
 
     @property
     def options(self) -> Options:

@@ -75,5 +75,5 @@ def mapping_table(
 
 def merge_note(rows: Mapping[str, Sequence[int]], what: str, rule: str) -> list[str]:
     merged = sum(len(group) > 1 for group in rows.values())
-    note = f"{merged:,} {what} had several rows, merged by {rule}; mapping.tsv marks them."
+    note = f"Rows of one {what} were merged by {rule} ({merged:,} in all); mapping.tsv marks them."
     return [note] if merged else []

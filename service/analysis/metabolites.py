@@ -92,7 +92,7 @@ def run_metabolites(job: Job) -> MetaboliteRun:
     loadings, rule = _select(loadings, agrees, choice, options)
     loadings["ids"] = [list(ids) for ids in matched["ids"]]
 
-    members = sets_of_features(job.sets, dict(zip(first_rows, matched["ids"], strict=True)))
+    members = sets_of_features(job.sets, job.spelled, matched.set_axis(loadings.index))
     resamples = options.resamples or 10_000
     sets = _set_table(
         measured_sets(members, list(first_rows)), loadings, choice, options, resamples

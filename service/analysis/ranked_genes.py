@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.drivers import GENE_Q, SET_Q, call_drivers
+from eigenpath.analysis.drivers import GENE_Q, MOVED, SET_Q, STANDS_OUT_P, call_drivers
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.mapping import (
     USED,
@@ -20,6 +20,7 @@ from eigenpath.analysis.tables import gene_tables
 from eigenpath.errors import InputError
 from eigenpath.readers import read_ranking
 from eigenpath.run import GeneRun
+from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test
 
@@ -51,20 +52,28 @@ def run_ranking(job: Job) -> GeneRun:
     pooled = Membership.of(job.sets, ids + [""] * (len(pool) - len(ids)))
     test = ranked_test(pool, pooled, resamples, options.seed, published=options.published)
 
-    leading, rising, rose = test.q <= SET_Q, test.es > 0, scores > 0
+    rising, rose = test.es > 0, scores > 0
+    # When much has changed, no set beats the rest after correction. As with a matrix, it is then
+    # enough that a set has changed and stands out.
+    changed_q = benjamini_hochberg(simes(genes["p"].fillna(1).to_numpy(), membership))
+    leading = test.q <= SET_Q
+    if not options.published:
+        leading |= (changed_q <= SET_Q) & (test.p <= STANDS_OUT_P)
     if genes["q"].notna().any():
-        moved, evidence = genes["q"].to_numpy() <= GENE_Q, f"has itself moved (q ≤ {GENE_Q})"
+        moved, evidence = genes["q"].to_numpy() <= GENE_Q, MOVED
     else:
         moved, evidence = np.zeros(len(ids), dtype=bool), "is in the leading edge of one"
         for edge in compress(test.leading_edges, leading):
             moved[edge] = scores[edge] != 0
     driver_q, drivers, rule = call_drivers(
-        membership, [(leading & rising, rose), (leading & ~rising, ~rose)], moved
+        membership, [(leading & rising, rose), (leading & ~rising, ~rose)], moved, evidence
     )
     names = genes.index.map(job.catalogue.name).to_numpy()
     sets = set_table(membership, test.nes, test.p, test.q, leading, np.where(rising, "up", "down"))
     sets = sets.assign(
-        es=test.es, leading_edge=[names[each].tolist() for each in test.leading_edges]
+        changed_q=changed_q if genes["p"].notna().any() else np.nan,
+        es=test.es,
+        leading_edge=[names[each].tolist() for each in test.leading_edges],
     )
     genes.insert(0, "direction", np.where(rose, "up", "down"))
     outcomes = dict.fromkeys(rows, "no score") | dict.fromkeys(ids, USED)
@@ -72,8 +81,8 @@ def run_ranking(job: Job) -> GeneRun:
         record=job.record(
             comparison=f"Genes are ranked by {ranking.statistic}. Up means positive in the table.",
             resamples=resamples,
-            rule=f"{rule} that move its way, and {evidence}",
-            notes=[*ranking.notes, *matching.notes, *merge_note(rows, "genes", "the mean"), _LIMIT],
+            rule=rule,
+            notes=[*ranking.notes, *matching.notes, *merge_note(rows, "gene", "the mean"), _LIMIT],
         ),
         network=job.network,
         mapping=mapping_table(matching, rows, outcomes, job.catalogue),

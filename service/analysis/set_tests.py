@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.analysis.design import Design
-from eigenpath.analysis.drivers import GENE_Q, SET_Q, call_drivers
+from eigenpath.analysis.drivers import GENE_Q, MOVED, SET_Q, STANDS_OUT_P, call_drivers
 from eigenpath.arrays import Flags, Floats
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.competitive import random_set_p
@@ -15,8 +15,6 @@ from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.rotation import rotation_p
-
-STANDS_OUT_P = 0.05
 
 
 @dataclass(frozen=True)
@@ -72,10 +70,9 @@ def default_test(
     moved = benjamini_hochberg(fit.p) <= GENE_Q
     ways = [(rises, fit.t > 0), (falls, fit.t < 0), (mixed, fit.t != 0)]
     driver_q, drivers, rule = call_drivers(
-        membership, [(leading & sets, genes) for sets, genes in ways], moved
+        membership, [(leading & sets, genes) for sets, genes in ways], moved, MOVED
     )
     sets = set_table(membership, score, p, q, leading, direction)
-    rule += f" that move its way, and has itself moved (q ≤ {GENE_Q})"
     return SetTest(sets.assign(stands_out_p=stands_out_p), fit.t, driver_q, drivers, rule)
 
 

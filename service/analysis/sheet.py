@@ -1,5 +1,6 @@
 """The columns of a sample sheet, found and read as people type them."""
 
+import re
 from collections.abc import Iterable
 
 import pandas as pd
@@ -31,8 +32,13 @@ def labels(sheet: pd.DataFrame, name: str, option: str) -> "pd.Series[str]":
         )
     first: dict[str, str] = dict.fromkeys(_MISSING, "")
     for label in sheet[column]:
-        first.setdefault(label.casefold(), label)
-    return sheet[column].map(lambda label: first[label.casefold()])
+        first.setdefault(_folded(label), label)
+    return sheet[column].map(lambda label: first[_folded(label)])
+
+
+def _folded(label: str) -> str:
+    """Letter case tells labels apart only in yeast's gene names: SNF2 has what snf2 lacks."""
+    return label if re.fullmatch(r"([A-Z]{3}|[a-z]{3})\d+", label) else label.casefold()
 
 
 def numbers(column: "pd.Series[str]") -> "pd.Series[float]":

@@ -1,11 +1,10 @@
 """Tables and sets are brought to the same ids."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Literal
 
 import pandas as pd
 
-from eigenpath.loader.network import Network
+from eigenpath.loader.network import Members, Network
 from eigenpath.matching.compounds import CompoundLookup
 from eigenpath.matching.evidence import Evidence
 from eigenpath.matching.genes import GeneLookup
@@ -13,7 +12,6 @@ from eigenpath.matching.lookup import Lookup
 from eigenpath.matching.record import mismatch, record
 from eigenpath.matching.result import ALIAS, SYMBOL, Matching
 
-Members = Literal["genes", "compounds"]
 _LITTLE = 0.25
 
 
@@ -61,23 +59,13 @@ def translate_sets(
     of: Members,
     network: Network | None,
     id_map: pd.DataFrame | None = None,
-    *,
-    keep: Iterable[str] = (),
 ) -> dict[str, frozenset[str]]:
-    """Sets with their members as KEGG ids. A member that cannot be translated stays as it is.
-
-    Pass the table's labels as `keep`. Those members stay too, beside their ids, so that a row is
-    in the sets that name it even when the rest of the table makes it another compound or gene.
-    """
+    """Sets with their members as KEGG ids. A member that cannot be translated stays as it is."""
     if network is None:
         return {name: frozenset(map(str, members)) for name, members in sets.items()}
     members = sorted({str(member) for each in sets.values() for member in each})
     matches = _weigh(members, of, network, (), None, id_map).matches
-    kept = set(map(str, keep))
-    ids = {
-        member: (*match.ids, member) if member in kept or not match.ids else match.ids
-        for member, match in zip(members, matches, strict=True)
-    }
+    ids = {member: match.ids or (member,) for member, match in zip(members, matches, strict=True)}
     return {
         name: frozenset(id for member in each for id in ids[str(member)])
         for name, each in sets.items()

@@ -9,6 +9,8 @@ from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
+from eigenpath.queries import statement
+
 HOST = "127.0.0.1"
 USER = "neo4j"
 DATABASE = "neo4j"
@@ -56,8 +58,7 @@ class Endpoint:
         return Health.NO_DATABASE if reply.get("errors") else Health.READY
 
     def holds_data(self) -> bool:
-        """Whether there is any node besides the one that records an empty store's format."""
-        _, reply = self._commit("MATCH (n) WHERE NOT n:Eigenpath:Store RETURN 1 LIMIT 1")
+        _, reply = self._commit(statement("any_data"))
         return bool(reply["errors"] or reply["results"][0]["data"])
 
     def _commit(self, *statements: str) -> tuple[int, dict[str, Any]]:

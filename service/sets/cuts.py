@@ -1,15 +1,13 @@
 """The three ways to cut a network into sets (Jacobson and Emerton 2012)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 
 from eigenpath.errors import InputError
-from eigenpath.loader.network import Network
+from eigenpath.loader.network import Members, Network
 from eigenpath.sets.laplacian import LaplacianPCA, laplacian_pca
 
-Members = Literal["genes", "compounds"]
 SMALLEST_SET = {"genes": 5, "compounds": 3}
 # Small symmetric parts score exact integers, which rounding must not push over a threshold.
 _ROUNDING = 1e-6

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.arrays import Floats, Sets
-from eigenpath.loader.network import Network
-from eigenpath.sets.cuts import Members
+from eigenpath.loader.network import Members, Network
 from eigenpath.sets.laplacian import adjacency
 from eigenpath.stats.membership import Membership
 

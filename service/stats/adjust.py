@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigenpath.arrays import Floats
+from eigenpath.stats.membership import Membership
 
 
 def benjamini_hochberg(p: Floats) -> Floats:
@@ -19,3 +20,12 @@ def holm(p: Floats) -> Floats:
     adjusted = np.empty(len(p))
     adjusted[ascending] = np.maximum.accumulate(p[ascending] * np.arange(len(p), 0, -1))
     return adjusted.clip(max=1)
+
+
+def simes(p: Floats, membership: Membership) -> Floats:
+    """For each set, Simes's p-value that any of its members has changed."""
+    ascending = np.argsort(p)
+    ranks = membership.matrix[:, ascending].sorted_indices()
+    starts, sizes = ranks.indptr[:-1], membership.sizes
+    place = np.arange(ranks.nnz) - np.repeat(starts, sizes) + 1
+    return np.asarray(np.minimum.reduceat(p[ascending][ranks.indices] / place, starts) * sizes)

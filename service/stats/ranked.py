@@ -13,7 +13,7 @@ from eigenpath.stats.resampling import in_blocks
 _POSITIONS_PER_BLOCK = 1 << 17
 _TIE = 1e-6
 _RESOLVED = 10  # a p-value that rests on fewer random sets than this is worth refining
-_MOST_DRAWS = 1_000_000
+_MOST_FURTHER_POSITIONS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -157,10 +157,11 @@ def _further_counts(
     further = np.zeros_like(counts)
     unresolved = counts[0] < _RESOLVED
     if unresolved.any():
-        sign_share = (counts[1, unresolved].min() + 1) / (draws + 1)
-        needed = min(_MOST_DRAWS, int(100 * len(es) / (unresolved.sum() * sign_share))) - draws
+        wanted = np.unique(sizes[unresolved])
+        sign_share = (np.median(counts[1, unresolved]) + 1) / (draws + 1)
+        enough = 100 * len(es) / (unresolved.sum() * sign_share) - draws
+        needed = int(min(enough, _MOST_FURTHER_POSITIONS / wanted.sum()))
         if needed > 0:
-            wanted = np.unique(sizes[unresolved])
             for size, null in zip(
                 wanted, _random_scores(weights, wanted, needed, seed), strict=True
             ):

@@ -1,5 +1,6 @@
 """The one class that talks to the Neo4j driver."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from eigenpath.server import ManagedServer
 from eigenpath.settings import Settings
 
 FORMAT = 1
+_URI = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?[\w=&-]+)?")
 _Result = TypeVar("_Result")
 
 
@@ -103,11 +105,6 @@ class Database:
     def _translated(self) -> Iterator[None]:
         try:
             yield
-        except exceptions.ConfigurationError:
-            raise ServerError(
-                "The Neo4j address must look like bolt://host:7687 or neo4j+s://host, with the "
-                "login in EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
-            ) from None
         except exceptions.Neo4jError as error:
             if ".Security." in (error.code or ""):
                 raise ServerError(
@@ -125,6 +122,11 @@ class Database:
 
 def _open(uri: str | None, settings: Settings) -> neo4j.Driver:
     if uri:
+        if not _URI.fullmatch(uri):  # not shown, as it may hold a password
+            raise ServerError(
+                "The Neo4j address must look like bolt://host:7687 or neo4j+s://host, with the "
+                "login in EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
+            )
         secret = settings.neo4j_password
         login = (settings.neo4j_user, secret.get_secret_value()) if secret else None
     else:

@@ -34,6 +34,11 @@ def test_the_control_is_given_implied_or_obvious():
     assert plan(group="treatment").groups == ["Control", "drug"]
 
 
+def test_a_yeast_mutant_is_not_its_wild_type():
+    sheet = pd.DataFrame({"group": ["SNF2", "snf2"] * 2})
+    assert plan_design(sheet, Options(case="snf2")).groups == ["SNF2", "snf2"]
+
+
 def test_the_group_column_is_the_one_that_holds_the_case():
     design = plan_design(SHEET.drop(columns="Group"), Options(case="drug"))
     assert design.groups == ["Control", "drug"]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from toys import experiment, ids, windows
+from toys import experiment, ids, kgml, network_of, windows
 
 import eigenpath as ep
 
@@ -81,6 +81,15 @@ def test_a_peak_with_several_names_counts_once():
     sets = analyze(table, samples, case="b").sets
     assert sets["detected"][["from 0", "from 30"]].tolist() == [9, 10]
     assert set(sets["background"]) == {59}
+
+
+def test_a_row_stays_in_the_sets_that_name_it(tmp_path):
+    (tmp_path / "list_compound.tsv").write_text("C00001\tg000\nC00002\tits isomer\n")
+    network = network_of(tmp_path, kgml("00010", {"R1": ("a", "C00001", "C00002")}))
+    table, samples = experiment("aaaaabbbbb", 60, PLANTED)
+    table.insert(0, "KEGG", ["C00002"] + [""] * 59)
+    run = analyze(table, samples, case="b", network=network)
+    assert "C00002" in run.sets["members"]["from 0"]
 
 
 def test_a_list_is_tested_against_what_was_measured():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenpath.errors import InputError
-from eigenpath.matching import match_compounds, translate_sets
+from eigenpath.matching import match_compounds
 
 
 def first(label, network):
@@ -113,14 +113,6 @@ def test_an_id_column_beats_a_name_unless_it_is_that_names_generic_entry(network
     table = match_compounds(labels, network=network, annotations=annotations).table
     assert table["ids"].tolist() == [("C90004",), ("C90003",), ("C90022",), ("C90003",)]
     assert table["how"][[0, 3]].tolist() == ["KEGG column", "ChEBI column"]
-
-
-def test_a_row_stays_in_the_set_that_names_it_whatever_its_kegg_column(network):
-    labels, annotations = ["Lactate"], pd.DataFrame({"KEGG": ["C90004"]})
-    [members] = translate_sets({"s": labels}, "compounds", network, keep=labels).values()
-    table = match_compounds(labels, network=network, known=members, annotations=annotations).table
-    assert table["ids"][0] == ("C90004", "Lactate")
-    assert "Lactate" in members
 
 
 @given(st.data())

@@ -136,15 +136,6 @@ def test_sets_are_translated_and_keep_what_cannot_be(network):
 NAMES = st.sampled_from(["AAA1", "OLD1", "SHARED", "CCC3", "OLD3", "103", "X", "1-Mar", "X;OLD3"])
 
 
-@given(labels=st.lists(NAMES), members=st.sets(NAMES))
-def test_a_label_is_in_every_set_that_names_it(network, labels, members):
-    labels = labels + FILLER
-    [translated] = translate_sets({"s": members}, "genes", network, keep=labels).values()
-    table = match_genes(labels, network=network, known=translated).table
-    for label, ids in zip(labels, table["ids"], strict=True):
-        assert label not in members or translated.intersection(ids)
-
-
 @given(labels=st.lists(NAMES | st.text(max_size=12)))
 def test_the_order_of_rows_does_not_matter(network, labels):
     labels = labels + FILLER

@@ -6,7 +6,7 @@ from scipy import stats
 from toys import experiment, windows
 
 from eigenpath.stats import resampling
-from eigenpath.stats.adjust import benjamini_hochberg, holm
+from eigenpath.stats.adjust import benjamini_hochberg, holm, simes
 from eigenpath.stats.competitive import random_set_p
 from eigenpath.stats.fisher import fisher_p
 from eigenpath.stats.linear_model import Model, fit_linear_model
@@ -38,6 +38,13 @@ def test_fisher_matches_scipy(cells, two_sided):
     expected = stats.fisher_exact([[a, b], [c, d]], "two-sided" if two_sided else "greater").pvalue
     found = fisher_p(np.array([a]), np.array([a + b]), a + c, sum(cells), two_sided=two_sided)
     assert found[0] == pytest.approx(expected, rel=1e-9)
+
+
+@given(st.lists(st.floats(0, 1), min_size=5, max_size=5))
+def test_simes_is_the_smallest_q_in_a_set(p):
+    p, sets = np.array(p), [[0, 3], [4], [1, 2, 3, 4]]
+    expected = [benjamini_hochberg(p[members]).min() for members in sets]
+    np.testing.assert_allclose(simes(p, numbered(sets, 5)), expected, atol=1e-15)
 
 
 def test_members_count_once_and_unmeasured_sets_go():

@@ -1,0 +1,164 @@
+"""Each job beside its peer, as a ratio within one run.
+
+    python benchmarks/speed.py [laplacian] [published] [default] [ranked] [load] [command]
+
+R's peers are used if some `Rscript` on the PATH has them: GSA, limma and fgsea.
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from itertools import count
+
+import neo4j
+import numpy as np
+import pandas as pd
+from peers import time_merges, time_prerank, time_r
+from protocols import null_split, read_omics, shared_folder, shifted, yeast_replicates
+from scratch import scratch_server
+
+import eigenpath as ep
+from eigenpath.sets.laplacian import adjacency
+from eigenpath.stats.linear_model import Model
+from eigenpath.stats.maxmean import maxmean_test
+from eigenpath.stats.membership import Membership
+
+KEGG = shared_folder() / "data/kegg"
+
+
+def seconds(work: Callable[[], object], repeats: int = 7) -> float:
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def report(job: str, ours: float, peer: str, theirs: float | None, goal: float | None) -> None:
+    beside = "not installed | " if theirs is None else f"{theirs:.3g} s | {theirs / ours:,.1f}×"
+    print(
+        f"| {job} | {ours:.3g} s | {peer} | {beside} | {f'{goal:g}×' if goal else ''} |", flush=True
+    )
+
+
+@cache
+def yeast() -> tuple[pd.DataFrame, pd.DataFrame, dict[str, frozenset[str]]]:
+    """10 v 10 real replicates with one set shifted, on the genes of the Laplacian sets."""
+    sets = ep.laplacian_sets(ep.read_kgml(KEGG / "sce-2011"))
+    replicates = yeast_replicates(shared_folder())
+    replicates = replicates[replicates.index.isin(set().union(*sets.values()))]
+    table, samples = null_split(replicates, 10, np.random.default_rng(0))
+    shifts = 2 * replicates.std(axis=1)[replicates.index.isin(list(sets.values())[100])]
+    measured = {name: members & set(table.index) for name, members in sets.items()}
+    return (
+        shifted(table, samples, shifts),
+        samples,
+        {name: each for name, each in measured.items() if len(each) > 1},
+    )
+
+
+def laplacian() -> None:
+    network = ep.read_kgml(KEGG / "hsa-2026")
+    ours = seconds(lambda: ep.laplacian_sets(network), 3)
+    neighbours = adjacency(network.without_overviews())[1].toarray()
+    matrix = np.diag(neighbours.sum(axis=1)) - neighbours
+    scaled = matrix / matrix.std(axis=0, ddof=1)
+    covariance = scaled.T @ scaled
+    job = "Laplacian sets, human"
+    report(job, ours, "`numpy.linalg.eigh`", seconds(lambda: np.linalg.eigh(covariance), 3), 1.5)
+    report(
+        job, ours, "R's `prcomp`", time_r("stats", pd.DataFrame(matrix.astype(int)), {"a": "b"}), 5
+    )
+
+
+def published() -> None:
+    table, samples, sets = yeast()
+    model = Model(np.ones((20, 1)), (samples[["group"]] == "b").to_numpy(float))
+    genes, theirs = table.index.tolist(), time_r("GSA", table, sets)
+    test = seconds(
+        lambda: maxmean_test(table.to_numpy(), model, Membership.of(sets, genes), 1000, 0), 21
+    )
+    whole = seconds(lambda: ep.analyze_genes(table, samples, sets, case="b", published=True))
+    report("Published max-mean, 1,000 permutations", test, "R's GSA", theirs, 600)
+    report("The same, with matching, drivers and regions", whole, "R's GSA", theirs, None)
+
+
+def default() -> None:
+    table, samples, sets = yeast()
+    ours = seconds(lambda: ep.analyze_genes(table, samples, sets, case="b"))
+    report(
+        "Default gene analysis, 10,000 rotations",
+        ours,
+        "limma's `romer`",
+        time_r("limma", table, sets),
+        20,
+    )
+
+
+def ranked() -> None:
+    table, samples, sets = yeast()
+    scores = ep.analyze_genes(table, samples, sets, case="b").genes["t"]
+    ours, job = seconds(lambda: ep.ranked_enrichment(scores, sets)), "Ranked test, 10,000 draws"
+    report(job, ours, "fgsea's `fgseaSimple`", time_r("fgsea", scores.to_frame(), sets), 2)
+    theirs, es = time_prerank(scores, sets)
+    report(job, ours, "GSEApy's `prerank`", theirs, 50)
+    difference = (ep.ranked_enrichment(scores, sets)["es"] - es).abs().max(skipna=False)
+    assert difference < 1e-6
+    print(f"The largest difference from GSEApy's ES is {difference:.1g}.", file=sys.stderr)
+
+
+def load() -> None:
+    network, names = ep.read_kgml(KEGG / "hsa-2026"), map(str, count())
+    with scratch_server() as server, ep.connect() as graph:
+        ours = seconds(lambda: graph.load(network, next(names)), 3)
+        endpoint = server.start()
+        with neo4j.GraphDatabase.driver(
+            endpoint.uri, auth=(endpoint.user, endpoint.password)
+        ) as driver:
+            report(
+                "Loading human into Neo4j",
+                ours,
+                "one `MERGE` a row",
+                time_merges(network, driver),
+                10,
+            )
+
+
+def command() -> None:
+    piano, shared = "yeast_piano/log2_by_orf.tsv.gz", shared_folder()
+    arguments = [
+        *(
+            sys.executable,
+            "-m",
+            "eigenpath",
+            "genes",
+            shared / "data/omics" / piano,
+            "--network",
+            "sce",
+        ),
+        *("--samples", shared / "data/omics/yeast_piano/samples.tsv"),
+        *("--case", "anaerobic_Nlim", "--control", "aerobic_Nlim"),
+    ]
+    with scratch_server() as server, ep.connect() as graph:
+        graph.load(KEGG / "sce-2011")
+        sets, arguments = graph.sets("sce"), [*arguments, "-o", server.settings.home / "out"]
+        ours = seconds(lambda: subprocess.run(arguments, capture_output=True, check=True), 9)
+    theirs = time_r("GSA", read_omics(shared, piano).filter(like="NA"), sets)
+    report(
+        "A warm `eigenpath genes`, with write-back and report",
+        ours,
+        "R's GSA call alone",
+        theirs,
+        8,
+    )
+
+
+if __name__ == "__main__":
+    jobs = {job.__name__: job for job in (laplacian, published, default, ranked, load, command)}
+    print("| Job | eigenpath | Peer | Its time | Ratio | Goal |\n|---|--:|---|--:|--:|--:|")
+    for name in sys.argv[1:] or jobs:
+        jobs[name]()

@@ -1,0 +1,67 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+from compendium import assert_identical, batch_losing_a_worker, two_workers
+
+import eigenpath as ep
+
+
+@pytest.fixture(autouse=True)
+def tidy(graph, demo):
+    before = set(graph.runs()["run"])
+    yield
+    for name in set(graph.runs()["run"]) - before:
+        graph.delete_run(name)
+
+
+def test_a_batch_goes_past_a_failure_and_resumes(graph, inputs, tmp_path):
+    plan = inputs / "plan.csv"
+    text = (
+        "Name;Kind;Table;Samples;Network;Case;Pathways\n"
+        "../one;;counts.tsv;samples.tsv;demo;anaerobic;\n"
+        "two;genes;counts.tsv;samples.tsv;demo;anoxic;yes\n"
+        "three;Metabolites;intensities.tsv;samples.tsv;demo;anaerobic;\n"
+    )
+    plan.write_text(text)
+    first = graph.batch(plan, output=tmp_path / "out")
+    assert first["status"].tolist() == ["done", "failed", "done"]
+    assert "--case anoxic" in first["message"]["two"]
+    assert_identical(graph.run("../one"), graph.run("demo"))
+    assert len(list(tmp_path.glob("out/*/report.html"))) == 2 and len(list(tmp_path.iterdir())) == 1
+    plan.write_text(text.replace("anoxic", "anaerobic"))
+    with ThreadPoolExecutor(1) as executor:
+        assert graph.batch(plan, executor=executor)["status"].tolist() == ["kept", "done", "kept"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"name": ["a", "a"]}, "more than once"),
+        ({"name": ["a", "b"], "cas": "x"}, "'cas' is not one"),
+        ({"case": ["a", "b"]}, "needs a `name`"),
+    ],
+)
+def test_a_faulty_plan_is_refused_whole(graph, columns, cause):
+    with pytest.raises(ep.InputError, match=cause):
+        graph.batch(pd.DataFrame(columns | {"table": "counts.tsv"}))
+
+
+def test_dask_gives_the_serial_results_despite_a_killed_worker(graph, cli, inputs, tmp_path):
+    """`benchmarks/compendium.py` does this with 200 real contrasts."""
+    plan = pd.DataFrame({"seed": range(10)}).assign(
+        table=str(inputs / "counts.tsv"),
+        samples=str(inputs / "samples.tsv"),
+        network="demo",
+        case="anaerobic",
+    )
+    serial, dask = (plan.assign(name=way + plan["seed"].astype(str)) for way in ("serial", "dask"))
+    with ThreadPoolExecutor(1) as executor:
+        graph.batch(serial, executor=executor)
+    assert set(batch_losing_a_worker(graph, dask[:-1])["status"]) == {"done"}
+    dask.to_csv(tmp_path / "plan.csv", index=False)
+    with two_workers() as cluster:
+        done = cli("batch", tmp_path / "plan.csv", "--scheduler", cluster.scheduler_address)
+    assert (done.stdout.count(" kept "), done.stdout.count(" done ")) == (9, 1)
+    for first, second in zip(serial["name"], dask["name"], strict=True):
+        assert_identical(graph.run(first), graph.run(second))
