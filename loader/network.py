@@ -108,6 +108,10 @@ class Network:
         detailed = [id for id, pathway in self.pathways.items() if not pathway.overview]
         return self.within(detailed) if detailed else self
 
+    def chosen(self, within: Sequence[str]) -> "Network":
+        """The part that makes the Laplacian: the maps `within`, or else the detailed ones."""
+        return self.within(within) if within else self.without_overviews()
+
     def metabolic(self) -> "Network":
         """The metabolic maps, or else the most detailed ones that there are."""
         metabolic = [id for id, pathway in self.pathways.items() if pathway.metabolic]

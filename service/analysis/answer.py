@@ -22,11 +22,13 @@ def _about_genes(run: GeneRun) -> str:
             "The response is not focused on any part of the network, so there are no drivers."
         )
     if drivers.empty and run.record.parameters.ranked:
-        return f"None of {len(sets):,} sets stands out in the ranking. There are no drivers."
+        return f"None of {_count(len(sets), 'set')} stands out in the ranking. There are no drivers."
     if drivers.empty:
+        called = (run.genes["network_q"] <= 0.1).sum()
+        though = f", though {_count(called, 'gene')} changed at network_q ≤ 0.1" if called else ""
         return (
-            f"No part of metabolism responded detectably: none of {len(sets):,} sets changed at "
-            "q ≤ 0.05. There are no drivers."
+            f"No part of metabolism responded detectably: none of {_count(len(sets), 'set')} "
+            f"changed at q ≤ 0.05. There are no drivers{though}."
         )
     return (
         f"{_count(len(run.regions), 'region')} responded, led by {_first(run.regions)}. "
@@ -58,7 +60,9 @@ def _about_metabolites(run: Run) -> str:
     leading = run.sets[run.sets["leading"]]
     if leading.empty:
         return f"{first} None of the {len(run.sets):,} sets is enriched at q ≤ 0.05."
-    named = leading if run.regions.empty else run.regions
+    # A Laplacian set's own name would tell the reader nothing.
+    unnamed = leading["name"].str.match(r"PC\d+[+-]").all() and not run.regions.empty
+    named = run.regions if unnamed else leading
     verb = "is enriched:" if len(leading) == 1 else "are enriched, led by"
     return f"{first} {len(leading):,} of {len(run.sets):,} sets {verb} {_first(named)}."
 

@@ -98,7 +98,9 @@ def run_genes(job: Job) -> GeneRun:
             "t": test.t,
             "p": fit.p,
             "q": benjamini_hochberg(fit.p),
-            "network_q": network_q(fit, membership, expression.background),
+            "network_q": np.nan
+            if options.published
+            else network_q(fit, membership, expression.background),
         },
         index=pd.Index(ids, name="id"),
     )

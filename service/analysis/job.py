@@ -1,7 +1,7 @@
 """What the gene and the metabolite analysis both start from."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -110,10 +110,9 @@ def given_sets(source: SetSource) -> dict[str, frozenset[str]]:
         return read_sets(source)
     if not isinstance(source, Mapping) or not source:
         raise InputError("There are no sets. Give a set file, or a mapping from names to ids.")
-    return {str(name): _as_ids(name, members) for name, members in source.items()}
-
-
-def _as_ids(name: str, members: Iterable[object]) -> frozenset[str]:
-    if isinstance(members, str):
-        raise InputError(f"Set {name!r} is one piece of text. Give a list of its members.")
-    return frozenset(map(str, members))
+    if prose := [name for name, members in source.items() if isinstance(members, str)]:
+        raise InputError(f"Set {prose[0]!r} is one piece of text. Give a list of its members.")
+    sets = {str(name): frozenset(members) for name, members in source.items()}
+    if all(type(member) is str for member in frozenset().union(*sets.values())):
+        return sets
+    return {name: frozenset(map(str, members)) for name, members in sets.items()}

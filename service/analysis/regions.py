@@ -19,7 +19,9 @@ _ONE_WAY = 0.8
 def find_regions(
     hits: pd.DataFrame, leading: Sets, pathways: Sets, titles: Mapping[str, str]
 ) -> tuple[pd.DataFrame, "pd.Series[str]", "pd.Series[str]"]:
-    """Group the hits that share leading sets. Returns the regions, and each hit's and set's.
+    """Group the hits that share leading sets and a direction.
+
+    Returns the regions, and the region of each hit and of each set.
 
     `hits` has `name`, `direction` and `weight`, and is sorted with the strongest first. Each set
     joins the region with most of its hits. A region is named by the `pathways` that hold its hits
@@ -31,17 +33,23 @@ def find_regions(
     names = np.array(membership.names, dtype=object)
     profiles = membership.matrix[:, inside].toarray().astype(float).T
 
+    mapped = set().union(*pathways.values())
+
     def name_of(part: Integers) -> list[str]:
         members, sets = set(hits.index[part]), names[profiles[part].any(axis=0)]
         nearby = Counter(chain.from_iterable(leading[name] for name in sets))
-        mapped = members.intersection(chain.from_iterable(pathways.values()))
         own_sets = {name: leading[name] for name in sets}
-        return _cover(members, pathways if 2 * len(mapped) >= len(members) else own_sets, nearby)
+        return _cover(
+            members,
+            pathways if len(members & mapped) >= len(members - mapped) else own_sets,
+            nearby,
+        )
 
-    # Parts of one pathway that moved the same way are one region to a reader.
-    namesakes: dict[tuple[str, str], list[int]] = {}
-    for part in _clusters(profiles):
-        namesakes.setdefault((name_of(part)[0], _direction(hits.iloc[part])), []).extend(part)
+    # Parts of one pathway are one region to a reader, whichever way each moved.
+    namesakes: dict[str, list[int]] = {}
+    rose = (hits["direction"] == "up").to_numpy()[:, None]
+    for part in _clusters(np.hstack([profiles * rose, profiles * ~rose])):
+        namesakes.setdefault(name_of(part)[0], []).extend(part)
     parts = [np.sort(part) for part in namesakes.values()]
     parts.sort(key=lambda part: -hits["weight"].iloc[part].sum())
 
@@ -58,7 +66,7 @@ def find_regions(
             _direction(members),
             up,
             len(members) - up,
-            int((homes == rank).sum()),
+            np.count_nonzero(held[rank]),
             members["name"].tolist(),
             [each for each in named if each in pathways],
         ]

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import pandas as pd
 
 from eigenpath.errors import DesignError
+from eigenpath.readers import cells
 
 _MISSING = {"", "na", "n/a", "nan", "null", "#n/a"}
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    shown = [repr(name) for name in names]
-    return ", ".join(shown[:most]) + (", …" if len(shown) > most else "") or "none"
+    return cells.listing(map(repr, names), most) or "none"
 
 
 def spelling(wanted: str, names: Iterable[str]) -> str | None:

@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that `--help` loads no numerical library.
 """
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -36,6 +38,9 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    # A command makes a million small objects and few cycles, so frequent collections only cost.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("eigenpath")
     log.addHandler(_Notes())
     log.setLevel(logging.INFO)

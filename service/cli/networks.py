@@ -47,12 +47,12 @@ def sets(
         found, content = graph.sets(network, **choice), graph.network(network)
     if output:
         ep.write_sets(found, output)
-    part = content.within(choice["within"]) if choice["within"] else content
-    diagnostics = ep.describe_sets(found, part, choice["of"])
+    diagnostics = ep.describe_sets(found, content, choice["of"], within=choice["within"])
     for name, value in diagnostics.summary.items():
         click.echo(f"{name}: {value}")
     if plot:
         from eigenpath.report import save_figures, set_figures
 
-        save_figures(set_figures(diagnostics, part, component or (1, 2, 3)), plot)
+        figures = set_figures(diagnostics, content, component or (1, 2, 3), within=choice["within"])
+        save_figures(figures, plot)
         click.echo(f"Wrote the plots to {plot}.", err=True)

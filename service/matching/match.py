@@ -61,13 +61,19 @@ def translate_sets(
     id_map: pd.DataFrame | None = None,
 ) -> dict[str, frozenset[str]]:
     """Sets with their members as KEGG ids. A member that cannot be translated stays as it is."""
-    if network is None:
-        return {name: frozenset(map(str, members)) for name, members in sets.items()}
-    members = sorted({str(member) for each in sets.values() for member in each})
-    matches = _weigh(members, of, network, (), None, id_map).matches
-    ids = {member: match.ids or (member,) for member, match in zip(members, matches, strict=True)}
+    ids: dict[str, tuple[str, ...]] = {}
+    if network is not None:
+        members = sorted(set().union(*sets.values()))
+        matches = _weigh(members, of, network, (), None, id_map).matches
+        ids = {
+            member: match.ids
+            for member, match in zip(members, matches, strict=True)
+            if match.ids not in ((), (member,))
+        }
+    if not ids:
+        return {name: frozenset(each) for name, each in sets.items()}
     return {
-        name: frozenset(id for member in each for id in ids[str(member)])
+        name: frozenset(id for member in each for id in ids.get(member, (member,)))
         for name, each in sets.items()
     }
 

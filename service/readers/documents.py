@@ -115,7 +115,10 @@ def _worksheets(content: bytes, name: str) -> list[Document]:
         if content.startswith(_ZIP):
             _check_unpacked_size(content, name)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+            sheets = {
+                title: book.get_sheet_by_name(title, load_merged_cells=False)
+                for title in book.sheet_names
+            }
             return [
                 Document(
                     f"worksheet {title!r} of {name}",

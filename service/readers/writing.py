@@ -2,6 +2,7 @@
 
 import gzip
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -38,7 +39,10 @@ def write_text(content: str, path: FilePath) -> None:
 def _column(values: "pd.Series[Any]") -> list[str]:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiub":
         return ["" if value != value else str(value) for value in values.tolist()]
-    return list(map(_cell, values.tolist()))
+    cells = values.tolist()
+    if set(map(type, cells)) == {str}:  # labels repeat
+        return list(map(cache(_cell), cells))
+    return list(map(_cell, cells))
 
 
 def _cell(value: object) -> str:

@@ -24,7 +24,11 @@ _PANEL = 420
 
 
 def set_figures(
-    diagnostics: "SetDiagnostics", network: Network, components: Sequence[int] = (1, 2, 3)
+    diagnostics: "SetDiagnostics",
+    network: Network,
+    components: Sequence[int] = (1, 2, 3),
+    *,
+    within: Sequence[str] = (),
 ) -> dict[str, Figure]:
     """The diagnostics' distributions and, if the network has reactions, its `components`."""
     sets, overall = diagnostics.sets, diagnostics.network_distance
@@ -40,9 +44,9 @@ def set_figures(
         figures["distances"] = _histogram(
             sets["distance"].dropna(), "Distance within sets", "Mean edges apart", "Sets", overall
         )
-    detailed = network.without_overviews()
+    detailed = network.chosen(within)
     if detailed.links("genes") or detailed.links("compounds"):
-        pca = laplacian_pca(network)
+        pca = laplacian_pca(network, within=within)
         figures["variance"] = _variance(pca)
         if components:
             figures["components"] = _locations(pca, detailed, components)

@@ -1,5 +1,6 @@
 """The figures by which Jacobson and Emerton (2012) judge a collection of sets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,12 +39,14 @@ class SetDiagnostics:
         }
 
 
-def describe_sets(sets: Sets, network: Network, of: Members = "genes") -> SetDiagnostics:
+def describe_sets(
+    sets: Sets, network: Network, of: Members = "genes", *, within: Sequence[str] = ()
+) -> SetDiagnostics:
     """Distances count the edges between members that the network connects."""
     members = sorted(set().union(*sets.values()))
     membership = Membership.of(sets, members)
     matrix = membership.matrix
-    distances = _distances(members, network.without_overviews(), of)
+    distances = _distances(members, network.chosen(within), of)
     connected = (distances > 0).astype(np.float32)
     overlaps, totals, pairs = np.zeros((3, matrix.shape[0]))
     for start in range(0, matrix.shape[0], _CHUNK):

@@ -93,7 +93,7 @@ def laplacian_pca(network: Network, *, within: Sequence[str] = ()) -> LaplacianP
     """
     from scipy.sparse.csgraph import connected_components
 
-    nodes, neighbours = adjacency(network.within(within) if within else network.without_overviews())
+    nodes, neighbours = adjacency(network.chosen(within))
     _, components = connected_components(neighbours, directed=False)
     largest = np.bincount(components).max()
     if largest > MAX_DENSE_NODES:

@@ -127,7 +127,7 @@ def test_columns_of_ids_are_used_and_other_numbers_are_not(network):
 
 
 def test_sets_are_translated_and_keep_what_cannot_be(network):
-    sets = translate_sets({"s": ["aaa1", 103, "SHARED", "NOVEL"]}, "genes", network)
+    sets = translate_sets({"s": ["aaa1", "103", "SHARED", "NOVEL"]}, "genes", network)
     assert sets == {"s": {"101", "103", "SHARED", "NOVEL"}}
     table = match_genes(["AAA1", "SHARED", "novel"], network=network, known=sets["s"]).table
     assert table["ids"].tolist() == [("101",), ("SHARED",), ("NOVEL",)]

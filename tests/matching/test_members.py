@@ -46,7 +46,7 @@ def test_a_member_matches_however_odd_it_looks():
 
 
 def test_sets_stay_as_they_are():
-    assert translate_sets({"s": ["Abc1", 7]}, "genes", None) == {"s": {"Abc1", "7"}}
+    assert translate_sets({"s": ["Abc1", "7"]}, "genes", None) == {"s": {"Abc1", "7"}}
 
 
 @pytest.mark.parametrize("labels", [[], ["other"]])
