@@ -1,5 +1,7 @@
 """A gene's neighbours are the genes whose sets are most like its own."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 
@@ -8,43 +10,47 @@ from eigenpath.stats.membership import Membership
 
 NEIGHBOURS = 20
 _BLOCK = 512
-# The weight of the overall mean, which stands in for a gene's missing neighbours.
+# The weight of the mean over all genes, which stands in where a gene has no neighbours.
 _ELSEWHERE = 0.1
 
 
-def neighbour_means(values: Floats, membership: Membership) -> Floats:
-    """For each gene, the mean of its neighbours' rows of `values`, weighted by similarity.
+@dataclass(frozen=True)
+class Neighbours:
+    groups: Integers
+    """Each gene's group. The genes of a group, such as isozymes, are in all the same sets."""
+    similarity: sparse.csr_array
+    """Groups by groups, and 0 beyond the nearest."""
 
-    Similarity is the cosine between two genes' memberships, in which a set counts as one over its
-    size. Genes that tie with the last neighbour are neighbours too. A gene is not its own.
-    """
-    # Isozymes are in all the same sets, so each such group is compared once.
-    signatures = np.random.default_rng(0).random(len(membership.names)) @ membership.matrix
-    _, first, groups, counts = np.unique(
-        signatures, return_index=True, return_inverse=True, return_counts=True
-    )
-    profiles = sparse.diags_array(membership.sizes**-0.5) @ membership.matrix[:, first]
-    lengths = np.sqrt(profiles.power(2).sum(axis=0)).clip(1e-9)
-    profiles = sparse.csr_array(profiles @ sparse.diags_array(1 / lengths))
-    by_group = profiles.T.tocsr()
+    @classmethod
+    def of(cls, membership: Membership) -> "Neighbours":
+        """By the cosine of two genes' memberships, in which a set counts as one over its size."""
+        signatures = np.random.default_rng(0).random(len(membership.names)) @ membership.matrix
+        _, first, groups, counts = np.unique(
+            signatures, return_index=True, return_inverse=True, return_counts=True
+        )
+        profiles = sparse.diags_array(membership.sizes**-0.5) @ membership.matrix[:, first]
+        lengths = np.sqrt(profiles.power(2).sum(axis=0)).clip(1e-9)
+        columns = sparse.csr_array(profiles @ sparse.diags_array(1 / lengths))
+        rows = columns.T.tocsr()
+        blocks = (rows[start : start + _BLOCK] @ columns for start in range(0, len(first), _BLOCK))
+        nearest = [sparse.csr_array(_nearest(block.toarray(), counts)) for block in blocks]
+        return cls(groups, sparse.csr_array(sparse.vstack(nearest)))
 
-    with_ones = np.column_stack([values, np.ones(len(values))])
-    group_sums = np.column_stack([np.bincount(groups, column) for column in with_ones.T])
-    blocks = (by_group[start : start + _BLOCK] for start in range(0, len(first), _BLOCK))
-    sums = np.vstack(
-        [_nearest((rows @ profiles).toarray(), counts) @ group_sums for rows in blocks]
-    )
-    others = (
-        sums[groups] - with_ones * (signatures > 0)[:, None] + _ELSEWHERE * with_ones.mean(axis=0)
-    )
-    return np.asarray(others[:, :-1] / others[:, -1:])
+    def means(self, values: Floats) -> Floats:
+        """For each gene, the weighted mean of its neighbours' rows of `values`, without its own."""
+        with_ones = np.column_stack([values, np.ones(len(values))])
+        group_sums = np.column_stack([np.bincount(self.groups, column) for column in with_ones.T])
+        own = self.similarity.diagonal()[self.groups, None] * with_ones
+        sums = (self.similarity @ group_sums)[self.groups] - own
+        sums += _ELSEWHERE * with_ones.mean(axis=0)
+        return np.asarray(sums[:, :-1] / sums[:, -1:])
 
 
 def _nearest(similarity: Floats, counts: Integers) -> Floats:
-    """Each row, with zeros beyond the groups that hold the gene itself and its neighbours."""
+    """Keep the groups that hold a gene, its nearest neighbours and any that tie with the last."""
     kept = min(NEIGHBOURS + 1, len(counts))
-    best = np.argpartition(-similarity, kept - 1, axis=1)[:, :kept]
     rows = np.arange(len(similarity))[:, None]
+    best = np.argpartition(-similarity, kept - 1, axis=1)[:, :kept]
     best = best[rows, np.argsort(-similarity[rows, best], axis=1)]
     last = (counts[best].cumsum(axis=1) <= NEIGHBOURS).sum(axis=1, keepdims=True).clip(max=kept - 1)
     return np.where(similarity >= similarity[rows, best[rows, last]] - 1e-9, similarity, 0)

@@ -15,6 +15,7 @@ from eigenpath.stats.linear_model import Fit, Model, fit_linear_model, is_testab
 
 _FEWEST_GENES = 150
 _ENOUGH_GENES = 500
+_MOST_OTHERS = 2000
 _GENES_PER_FACTOR = 20
 # How far the factors outweigh a gene's own noise, as a multiple of how far they typically do.
 _EXPOSURES = np.array([0.03, 0.15, 0.5, 1.5, 5])
@@ -25,38 +26,49 @@ _ROTATIONS = 2000
 _PSEUDO_GENES = 6
 
 
-def denoised_z(fit: Fit, background: Floats | None = None) -> Floats | None:
-    """`fit.z` with the shared noise removed, or None if too few genes show that noise.
+@dataclass(frozen=True)
+class Pool:
+    """The genes from which the noise is learnt: those of `fit`, then others if these are few."""
 
-    A score is 0 where the removal would reverse the gene's direction, and has no sign with
-    several groups. `background` holds further genes, which are used only if `fit` has few.
-    """
-    fits = [fit]
-    if background is not None and len(background) and len(fit.df) < _ENOUGH_GENES:
-        varying = background[is_testable(background, fit.model)]
-        if len(varying):
-            trend = bool(np.ptp(fit.prior_variance))
-            fits.append(fit_linear_model(varying, fit.model, trend=trend))
-    df = np.concatenate([part.df for part in fits])
-    if len(df) < _FEWEST_GENES:
-        return None
-    effects, residuals = map(np.vstack, zip(*map(_coordinates, fits), strict=True))
-    z = _scores(effects, _Noise.learn(residuals, df))[: len(fit.df)]
-    return np.where(z * fit.z > 0, z, 0) if fit.directed else z
+    fit: Fit
+    effects: Floats
+    residuals: Floats
+    df: Floats
 
+    @classmethod
+    def of(cls, fit: Fit, background: Floats | None = None) -> "Pool":
+        fits = [fit]
+        if background is not None and len(background) and len(fit.df) < _ENOUGH_GENES:
+            by_level = np.lexsort((background[:, 0], background.mean(axis=1)))
+            others = background[by_level[:: 1 + len(background) // _MOST_OTHERS]]
+            others = others[is_testable(others, fit.model)]
+            if len(others):
+                trend = bool(np.ptp(fit.prior_variance))
+                fits.append(fit_linear_model(others, fit.model, trend=trend))
+        effects, residuals = map(np.vstack, zip(*map(_coordinates, fits), strict=True))
+        return cls(fit, effects, residuals, np.concatenate([part.df for part in fits]))
 
-def widespread_p(fit: Fit) -> float:
-    """The share of rotations that explain as much of the average gene as the effects do.
+    @property
+    def shows_noise(self) -> bool:
+        return len(self.df) >= _FEWEST_GENES
 
-    A response of most genes looks like a factor, but is larger than shared noise can be.
-    """
-    directions = np.hstack(_coordinates(fit))
-    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    tested = fit.model.effects.shape[1]
-    spread = np.linalg.eigvalsh(directions.T @ directions)
-    draws = np.random.default_rng(0).standard_normal((_ROTATIONS, len(spread), tested))
-    explained = (np.linalg.qr(draws).Q ** 2).sum(axis=2) @ spread
-    return float(np.mean(explained >= (directions[:, :tested] ** 2).sum()))
+    def denoised_z(self) -> Floats:
+        """`fit.z` less the shared noise, or 0 if that reverses it. Unsigned for several groups."""
+        z = _scores(self.effects, _Noise.learn(self.residuals, self.df))[: len(self.fit.df)]
+        return np.where(z * self.fit.z > 0, z, 0) if self.fit.directed else z
+
+    def widespread_p(self) -> float:
+        """The share of rotations that explain as much of the average gene as the effects do.
+
+        A response of most genes looks like a factor, but is larger than shared noise can be.
+        """
+        directions = np.hstack([self.effects, self.residuals])
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        tested = self.effects.shape[1]
+        spread = np.linalg.eigvalsh(directions.T @ directions)
+        draws = np.random.default_rng(0).standard_normal((_ROTATIONS, len(spread), tested))
+        explained = (np.linalg.qr(draws).Q ** 2).sum(axis=2) @ spread
+        return float(np.mean(explained >= (directions[:, :tested] ** 2).sum()))
 
 
 def _coordinates(fit: Fit) -> tuple[Floats, Floats]:
