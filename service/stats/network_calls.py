@@ -46,7 +46,7 @@ def network_q(
     q = _weighted_q(z, _prior(z, neighbours, fit.directed))
     if (plain <= 0.1).sum() <= (q <= 0.1).sum():
         return q
-    return np.minimum(q, plain.clip(pool.widespread_p() / _WIDESPREAD_SHARE))
+    return np.asarray(np.minimum(q, plain.clip(pool.widespread_p() / _WIDESPREAD_SHARE)))
 
 
 def _prior(z: Floats, neighbours: Neighbours, directed: bool) -> Floats:
@@ -81,7 +81,7 @@ def _weighted_q(z: Floats, prior: Floats) -> Floats:
     LAWS (Cai, Sun and Xia 2022), but relative to the median gene's. No q is below its own p.
     """
     unmoved = (1 - prior.sum(axis=0)).clip(0.02)
-    odds = np.where(z < 0, prior[1], prior[0]) / unmoved
+    odds = np.select([z > 0, z < 0], list(prior), prior.min(axis=0)) / unmoved
     weights = odds * np.median(unmoved) / prior.mean()
     p = 2 * special.ndtr(-np.abs(z))
     false_calls = len(z) * p / np.minimum(weights, weights**_DAMPING)

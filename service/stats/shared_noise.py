@@ -13,6 +13,7 @@ from scipy import special
 from eigenpath.arrays import Flags, Floats
 from eigenpath.stats.linear_model import Fit, Model, fit_linear_model, is_testable
 
+# With fewer genes than are enough, others join them. With fewer than the fewest, nothing is learnt.
 _FEWEST_GENES = 150
 _ENOUGH_GENES = 500
 _MOST_OTHERS = 2000
@@ -78,7 +79,7 @@ def _coordinates(fit: Fit) -> tuple[Floats, Floats]:
     design = np.hstack([model.nuisance_basis, model.adjusted_effects])
     basis, triangle = np.linalg.qr(design, mode="complete")
     residuals = fit.adjusted - fit.coefficients @ model.adjusted_effects.T
-    incomplete = fit.df < model.df
+    incomplete = fit.df < model.df  # their missing values are zeros in `adjusted`
     residuals[incomplete] = _centred(residuals[incomplete], fit.adjusted[incomplete] != 0, model)
     effects = fit.coefficients @ triangle[nuisance : nuisance + tested, nuisance:].T
     effects *= np.sign(np.diagonal(triangle))[nuisance:]
@@ -130,7 +131,10 @@ class _Noise:
 
 
 def _principal_axes(residuals: Floats) -> tuple[Floats, Floats]:
-    """Scores on each axis, and by how much its variance exceeds that of the quietest axes."""
+    """Scores on each axis, and by how much its variance exceeds that of the quietest axes.
+
+    Noisy genes are weighted down, so that a few of them cannot make an axis.
+    """
     genes, directions = residuals.shape
     quiet = max(1, directions - genes // _GENES_PER_FACTOR)
     sizes = (residuals**2).sum(axis=1)

@@ -1,0 +1,173 @@
+"""`network_q` on simulated genes in a ring of overlapping sets, and on real contrasts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import eigenpath as ep
+from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.linear_model import Model, fit_linear_model
+from eigenpath.stats.membership import Membership
+from eigenpath.stats.neighbours import Neighbours
+from eigenpath.stats.network_calls import network_q
+from eigenpath.stats.shared_noise import Pool
+
+GENES = [f"g{k}" for k in range(600)]
+RING = {f"s{k}": [GENES[k - step] for step in range(10)] for k in range(len(GENES))}
+NEIGHBOURS = Neighbours.of(Membership.of(RING, GENES))
+LOCAL, SCATTERED = np.arange(100, 120), np.arange(0, 600, 30)
+
+ONES, CASE = np.ones((12, 1)), np.repeat([0.0, 1.0], 6)[:, None]
+TWO_GROUPS = Model(ONES, CASE)
+DESIGNS = {
+    "two groups": TWO_GROUPS,
+    "pairs": Model(np.vstack([np.eye(6)] * 2), CASE),
+    "covariate": Model(np.column_stack([ONES, np.cos(np.arange(12))]), CASE),
+    "number": Model(ONES, np.linspace(0, 1.6, 12)[:, None]),
+    "three groups": Model(ONES, np.eye(3)[np.arange(12) % 3, 1:]),
+}
+
+
+def simulate(seed, shifts=0.0, moved=LOCAL, model=TWO_GROUPS, factors=0, genes=600):
+    generator = np.random.default_rng(seed)
+    samples = len(model.effects)
+    values = generator.normal(size=(genes, samples))
+    values += generator.normal(size=(genes, factors)) @ generator.normal(size=(factors, samples))
+    values[moved] += np.outer(shifts, model.effects[:, -1])
+    return values * np.exp(generator.normal(0, 0.3, (genes, 1))) + generator.normal(
+        8, 1, (genes, 1)
+    )
+
+
+def performance(fits, moved):
+    """The recall of the plain q, and the recall and false discovery proportion of network_q."""
+    scores = []
+    for fit in fits:
+        called = network_q(fit, NEIGHBOURS) <= 0.1
+        false = called.sum() - called[moved].sum()
+        plain = benjamini_hochberg(fit.p) <= 0.1
+        scores.append([plain[moved].mean(), called[moved].mean(), false / max(called.sum(), 1)])
+    return np.mean(scores, axis=0)
+
+
+@pytest.mark.parametrize("factors", [0, 2])
+@pytest.mark.parametrize("design", DESIGNS)
+def test_a_region_doubles_the_recall_in_every_design(design, factors):
+    model = DESIGNS[design]
+    tables = (simulate(seed, 1.7, model=model, factors=factors) for seed in range(20))
+    plain, recall, fdp = performance((fit_linear_model(each, model) for each in tables), LOCAL)
+    assert recall > max(2 * plain, 0.3)
+    assert fdp <= 0.12
+
+
+def test_a_region_that_moves_both_ways_is_found():
+    tables = (simulate(seed, np.tile([1.7, -1.7], 10)) for seed in range(20))
+    plain, recall, fdp = performance((fit_linear_model(each, TWO_GROUPS) for each in tables), LOCAL)
+    assert recall > 2 * plain
+    assert fdp <= 0.12
+
+
+def test_missing_values_and_a_variance_trend():
+    def fit(seed):
+        values = simulate(seed, 2, factors=2)
+        means = values.mean(axis=1, keepdims=True)
+        values = means + (values - means) * np.exp(-means / 2)
+        values[np.random.default_rng(seed).random(values.shape) < 0.08] = np.nan
+        return fit_linear_model(values, TWO_GROUPS, trend=True)
+
+    plain, recall, fdp = performance(map(fit, range(15)), LOCAL)
+    assert recall > max(2 * plain, 0.3)
+    assert fdp <= 0.12
+
+
+def test_scattered_signal_loses_little():
+    fits = (fit_linear_model(simulate(seed, 2, SCATTERED), TWO_GROUPS) for seed in range(60))
+    plain, recall, fdp = performance(fits, SCATTERED)
+    assert recall >= 0.8 * plain
+    assert fdp <= 0.12
+
+
+def test_a_factor_that_neighbours_share_is_not_a_response():
+    def fit(seed):
+        loadings = np.sin(np.arange(600) / 15)
+        factor = np.random.default_rng([seed, 1]).normal(size=12)
+        return fit_linear_model(simulate(seed) + 1.5 * np.outer(loadings, factor), TWO_GROUPS)
+
+    assert np.mean([network_q(fit(seed), NEIGHBOURS).min() <= 0.1 for seed in range(150)]) <= 0.12
+
+
+def test_denoised_scores_are_standard_normal_in_each_experiment():
+    fits = [fit_linear_model(simulate(seed, factors=2), TWO_GROUPS) for seed in range(20)]
+    assert np.ptp([fit.z.std() for fit in fits]) > 0.5
+    for fit in fits:
+        z = Pool.of(fit).denoised_z()
+        assert 0.7 < z.std() < 1.15
+        assert (z * fit.z >= 0).all()
+
+
+def test_a_response_of_most_genes_is_not_removed_as_a_factor():
+    shifts = np.random.default_rng(1).normal(0, 5, 600)
+    fit = fit_linear_model(simulate(0, shifts, slice(None), factors=2), TWO_GROUPS)
+    plain = benjamini_hochberg(fit.p) <= 0.1
+    assert plain.sum() > 300
+    assert (network_q(fit, NEIGHBOURS)[plain] <= 0.1).all()
+
+
+def test_few_genes_need_the_background():
+    values = simulate(3, 2, np.arange(20), factors=2, genes=3000)
+    fit, membership = fit_linear_model(values[:60], TWO_GROUPS), Membership.of(RING, GENES[:60])
+    plain = benjamini_hochberg(fit.p)
+    assert (network_q(fit, membership, np.empty((0, 12))) == plain).all()
+    q = network_q(fit, membership, values[60:])
+    assert (q[:20] <= 0.1).sum() > max(12, (plain[:20] <= 0.1).sum())
+    assert network_q(fit, membership, values[:59:-1]) == pytest.approx(q)
+
+
+def test_neighbours_leave_out_the_gene_itself_and_unrelated_genes():
+    sets = {"one": "abc", "other": "de", "alone": "f"}
+    weights = Neighbours.of(Membership.of(sets, "abcdef")).means(np.eye(6))
+    expected = [[1, 2], [0, 2], [0, 1], [4], [3], []]
+    assert [np.flatnonzero(row > 0.2).tolist() for row in weights] == expected
+    assert weights.sum(axis=1) == pytest.approx(1)
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    genes=st.sampled_from([1, 2, 30, 200]),
+    set_count=st.sampled_from([1, 3, 80]),
+    n=st.integers(2, 5),
+    shift=st.sampled_from([0, 3, 1e6]),
+)
+def test_any_sets_give_q_values_that_ignore_order_and_direction(seed, genes, set_count, n, shift):
+    generator = np.random.default_rng(seed)
+    ids = np.array(GENES[:genes])
+    sets = {k: generator.choice(ids, generator.integers(1, 30)) for k in range(set_count)}
+    model = Model(np.ones((2 * n, 1)), np.repeat([0.0, 1.0], n)[:, None])
+    table = simulate(seed, shift, slice(10), model, factors=1, genes=genes + 200)
+    values, background = table[:genes], table[genes:]
+    q = network_q(fit_linear_model(values, model), Membership.of(sets, ids), background)
+    assert ((q > 0) & (q <= 1)).all()
+    order = generator.permutation(genes)
+    mirrored = fit_linear_model(-values[order], model)
+    again = network_q(mirrored, Membership.of(sets, ids[order]), -background[::-1])
+    assert again == pytest.approx(q[order], rel=1e-5)
+
+
+def test_genes_with_no_residual_at_all_are_harmless():
+    values = simulate(0)
+    values[:400] = CASE.T * np.arange(1, 401)[:, None]
+    q = network_q(fit_linear_model(values, TWO_GROUPS), NEIGHBOURS)
+    assert (q[:400] <= 0.1).all()
+    assert ((q > 0) & (q <= 1)).all()
+
+
+def test_a_strong_real_contrast_keeps_its_calls(shared):
+    file = shared / "data/omics/yeast_piano/log2_by_orf.tsv.gz"
+    table = pd.read_csv(file, sep="\t", index_col=0).filter(regex="^NA")
+    sets = ep.pathway_sets(ep.read_kgml(shared / "data/kegg/sce-2011"))
+    samples = pd.DataFrame({"group": list("aaabbb")}, index=table.columns)
+    genes = ep.analyze_genes(table, samples, sets, case="b", control="a").genes
+    assert (genes["q"] <= 0.1).sum() > 200
+    assert (genes["network_q"][genes["q"] <= 0.1] <= 0.1).all()
