@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 import psutil
 from distributed import Client, LocalCluster
+from harness import scratch_server
 from protocols import read_omics, shared_folder
-from scratch import scratch_server
 
 import eigenpath as ep
 

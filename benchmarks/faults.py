@@ -13,8 +13,8 @@ from itertools import product
 from pathlib import Path
 
 import psutil
+from harness import scratch_server
 from protocols import shared_folder
-from scratch import scratch_server
 
 import eigenpath as ep
 from eigenpath.server import ManagedServer
@@ -77,6 +77,7 @@ def kill_at_random(
                 left = census()
                 assert left in (before, states[step]), f"{step}: {left} is half written"
                 yield step, victim, "nothing" if left == before else "whole"
+                durations[step] *= 1.1 if left == before else 0.7  # close in on the commit
                 if step != "delete" or left == before:
                     complete(command)
             else:

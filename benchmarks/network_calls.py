@@ -11,11 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import protocols
-from scipy import special
 
 import eigenpath as ep
 from eigenpath.analysis.design import plan_design
-from eigenpath.analysis.set_tests import default_test, published_test
+from eigenpath.analysis.set_tests import changed_p, published_test
 from eigenpath.arrays import Flags
 from eigenpath.options import Options
 from eigenpath.stats.adjust import benjamini_hochberg
@@ -50,6 +49,8 @@ ROWS = [
     Row("Local", 3, 4),
     Row("Local", 5, 2, genes=10),
     Row("Local", 5, 2, genes=40),
+    Row("Local", 4, 2.25, genes=7),
+    Row("Local", 4, 2.25, genes=60),
     Row("Both ways", 5, 2),
     Row("Scattered", 5, 2),
     Row("Scattered", 3, 2.5),
@@ -95,18 +96,18 @@ class Organism:
         design = plan_design(samples, options)
         values = protocols.shifted(table, samples, shifts)[design.samples.index].to_numpy()
         fit = fit_linear_model(values, design.model)
+        pool = Pool.of(fit)
         calls: list[Flags] = [
             benjamini_hochberg(fit.p) <= LEVEL,
-            network_q(fit, self.neighbours) <= LEVEL,
+            network_q(pool, self.neighbours) <= LEVEL,
         ]
         if rivals:
-            denoised_p = 2 * special.ndtr(-np.abs(Pool.of(fit).denoised_z()))
             centred = values - values.mean(axis=1, keepdims=True)
-            pathways = default_test(fit, self.pathways, np.empty(0), 2000, seed[-1]).sets
+            pathway_q = benjamini_hochberg(changed_p(pool, self.pathways, 2000, seed[-1]))
             calls += [
-                benjamini_hochberg(denoised_p) <= LEVEL,
+                benjamini_hochberg(pool.p) <= LEVEL,
                 published_test(centred, design, self.sets, 1000, seed[-1]).drivers,
-                self.pathways.count_in(pathways["q"].to_numpy() <= LEVEL) > 0,
+                self.pathways.count_in(pathway_q <= LEVEL) > 0,
             ]
         scores = [protocols.recall_and_fdp(table.index[called], shifts.index) for called in calls]
         return scores + [(np.nan, np.nan)] * (len(METHODS) - len(calls))
@@ -116,8 +117,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("organisms", nargs="*", default=list(NETWORKS))
     parser.add_argument("--trials", type=int, default=300, help="1,000 for every 300 if no signal")
-    parser.add_argument("--rival-trials", type=int, default=1000, help="for the last three columns")
-    parser.add_argument("--seed", type=int, default=2012)
+    parser.add_argument("--rival-trials", type=int, default=300, help="for the last three columns")
+    parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
     for name in arguments.organisms:
         organism = Organism(name)

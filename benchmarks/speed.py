@@ -5,20 +5,17 @@
 R's peers are used if some `Rscript` on the PATH has them: GSA, limma and fgsea.
 """
 
-import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 from functools import cache
 from itertools import count
 
 import neo4j
 import numpy as np
 import pandas as pd
+from harness import scratch_server, seconds
 from peers import time_merges, time_prerank, time_r
 from protocols import null_split, read_omics, shared_folder, shifted, yeast_replicates
-from scratch import scratch_server
 
 import eigenpath as ep
 from eigenpath.sets.laplacian import adjacency
@@ -27,15 +24,6 @@ from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
 
 KEGG = shared_folder() / "data/kegg"
-
-
-def seconds(work: Callable[[], object], repeats: int = 7) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
 
 
 def report(job: str, ours: float, peer: str, theirs: float | None, goal: float | None) -> None:

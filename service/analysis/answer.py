@@ -22,7 +22,9 @@ def _about_genes(run: GeneRun) -> str:
             "The response is not focused on any part of the network, so there are no drivers."
         )
     if drivers.empty and run.record.parameters.ranked:
-        return f"None of {_count(len(sets), 'set')} stands out in the ranking. There are no drivers."
+        return (
+            f"None of {_count(len(sets), 'set')} stands out in the ranking. There are no drivers."
+        )
     if drivers.empty:
         called = (run.genes["network_q"] <= 0.1).sum()
         though = f", though {_count(called, 'gene')} changed at network_q ≤ 0.1" if called else ""

@@ -12,7 +12,6 @@ from eigenpath.stats.membership import Membership
 SET_Q = 0.05
 STANDS_OUT_P = 0.05
 GENE_Q = 0.1
-MOVED = f"has itself moved (q ≤ {GENE_Q})"
 _SETS_PER_GENE = 10  # with fewer, no count can survive Holm's correction
 
 

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.analysis.design import plan_design
+from eigenpath.analysis.drivers import GENE_Q
 from eigenpath.analysis.expression import log_expression
 from eigenpath.analysis.job import Job, SetSource
 from eigenpath.analysis.mapping import USED, mapping_table, rows_by_feature
 from eigenpath.analysis.ranked_genes import run_ranking
-from eigenpath.analysis.set_tests import default_test, needs_wider_pool, published_test
+from eigenpath.analysis.set_tests import changed_p, default_test, needs_wider_pool, published_test
 from eigenpath.analysis.tables import gene_tables, sample_tables
 from eigenpath.arrays import Floats
 from eigenpath.errors import DesignError
@@ -22,6 +23,7 @@ from eigenpath.stats.linear_model import Model, fit_linear_model, is_testable
 from eigenpath.stats.loadings import principal_components
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.network_calls import network_q
+from eigenpath.stats.shared_noise import Pool
 
 _PUBLISHED_WARNING = (
     "On small experiments the published recipe reports sets and drivers even when nothing "
@@ -80,6 +82,8 @@ def run_genes(job: Job) -> GeneRun:
     fit = fit_linear_model(values, design.model, trend=expression.trend)
     centred = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
 
+    q = benjamini_hochberg(fit.p)
+    informed_q: Floats = np.full(len(ids), np.nan)
     resamples = options.resamples or (1_000 if options.published else 10_000)
     if options.published:
         test = published_test(centred, design, membership, resamples, options.seed)
@@ -89,7 +93,10 @@ def run_genes(job: Job) -> GeneRun:
     else:
         others = expression.background[: None if needs_wider_pool(membership) else 0]
         other_t = _moderated_t(others, design.model, expression.trend)
-        test = default_test(fit, membership, other_t, resamples, options.seed)
+        pool = Pool.of(fit, expression.background)
+        informed_q = network_q(pool, membership)
+        set_p = changed_p(pool, membership, resamples, options.seed)
+        test = default_test(fit, membership, set_p, other_t, np.minimum(q, informed_q) <= GENE_Q)
 
     genes = pd.DataFrame(
         {
@@ -97,10 +104,8 @@ def run_genes(job: Job) -> GeneRun:
             "log2_fold_change": fit.effect,
             "t": test.t,
             "p": fit.p,
-            "q": benjamini_hochberg(fit.p),
-            "network_q": np.nan
-            if options.published
-            else network_q(fit, membership, expression.background),
+            "q": q,
+            "network_q": informed_q,
         },
         index=pd.Index(ids, name="id"),
     )

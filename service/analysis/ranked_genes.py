@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.drivers import GENE_Q, MOVED, SET_Q, STANDS_OUT_P, call_drivers
+from eigenpath.analysis.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.mapping import (
     USED,
@@ -60,7 +60,7 @@ def run_ranking(job: Job) -> GeneRun:
     if not options.published:
         leading |= (changed_q <= SET_Q) & (test.p <= STANDS_OUT_P)
     if genes["q"].notna().any():
-        moved, evidence = genes["q"].to_numpy() <= GENE_Q, MOVED
+        moved, evidence = genes["q"].to_numpy() <= GENE_Q, f"has itself moved (q ≤ {GENE_Q})"
     else:
         moved, evidence = np.zeros(len(ids), dtype=bool), "is in the leading edge of one"
         for edge in compress(test.leading_edges, leading):

@@ -7,14 +7,17 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.analysis.design import Design
-from eigenpath.analysis.drivers import GENE_Q, MOVED, SET_Q, STANDS_OUT_P, call_drivers
+from eigenpath.analysis.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
 from eigenpath.arrays import Flags, Floats
-from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.competitive import random_set_p
 from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.rotation import rotation_p
+from eigenpath.stats.shared_noise import Pool
+
+_SIMES_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,25 @@ def needs_wider_pool(membership: Membership) -> bool:
     return bool(genes < 100 or membership.sizes.max() > genes / 2)
 
 
+def changed_p(genes: Pool, membership: Membership, rotations: int, seed: int) -> Floats:
+    """Has each set changed? The smaller of two p-values, with a weighted Šidák correction.
+
+    Rotation is exact, but blind to a response that is smaller than the noise that all genes share.
+    Simes's test of the genes' p-values, with that noise removed, sees it.
+    """
+    tests = rotation_p(genes.fit, membership, rotations, seed), simes(genes.p, membership)
+    shares = np.array([[1 - _SIMES_SHARE], [_SIMES_SHARE]])
+    return np.asarray(-np.expm1(np.log1p(-np.clip(tests, 0, 1 - 1e-16)) / shares).max(axis=0))
+
+
 def default_test(
-    fit: Fit, membership: Membership, others: Floats, rotations: int, seed: int
+    fit: Fit, membership: Membership, p: Floats, others: Floats, moved: Flags
 ) -> SetTest:
-    """A set leads if it has changed, and stands out from random sets of its size.
+    """A set leads if it has changed, by `p`, and stands out from random sets of its size.
 
     `others` are the t-values of further genes to compare with, if the sets hold too few.
+    Only the genes that `moved` can be drivers.
     """
-    p = rotation_p(fit, membership, rotations, seed)
     q = benjamini_hochberg(p)
     pool = np.append(fit.t, others)
     catalogue = pool if others.size else np.repeat(fit.t, membership.sets_per_feature)
@@ -67,10 +81,12 @@ def default_test(
         direction = np.where(mixed, "mixed", np.where(rose, "up", "down"))
 
     leading = (q <= SET_Q) & (stands_out_p <= STANDS_OUT_P)
-    moved = benjamini_hochberg(fit.p) <= GENE_Q
     ways = [(rises, fit.t > 0), (falls, fit.t < 0), (mixed, fit.t != 0)]
     driver_q, drivers, rule = call_drivers(
-        membership, [(leading & sets, genes) for sets, genes in ways], moved, MOVED
+        membership,
+        [(leading & sets, genes) for sets, genes in ways],
+        moved,
+        f"has itself moved (q or network_q ≤ {GENE_Q})",
     )
     sets = set_table(membership, score, p, q, leading, direction)
     return SetTest(sets.assign(stands_out_p=stands_out_p), fit.t, driver_q, drivers, rule)

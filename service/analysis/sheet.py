@@ -8,8 +8,6 @@ import pandas as pd
 from eigenpath.errors import DesignError
 from eigenpath.readers import cells
 
-_MISSING = {"", "na", "n/a", "nan", "null", "#n/a"}
-
 
 def listing(names: Iterable[object], most: int = 8) -> str:
     return cells.listing(map(repr, names), most) or "none"
@@ -22,7 +20,7 @@ def spelling(wanted: str, names: Iterable[str]) -> str | None:
 
 
 def labels(sheet: pd.DataFrame, name: str, option: str) -> "pd.Series[str]":
-    """A column with one spelling for each label, and "" where it is missing."""
+    """A column with one spelling for each label."""
     column = spelling(name, sheet.columns)
     if column is None:
         found = f"its columns are {listing(sheet.columns)}" if len(sheet.columns) else None
@@ -30,7 +28,7 @@ def labels(sheet: pd.DataFrame, name: str, option: str) -> "pd.Series[str]":
             f"{option} {name}: the sample sheet has no such column; "
             f"{found or 'give one with --samples'}."
         )
-    first: dict[str, str] = dict.fromkeys(_MISSING, "")
+    first: dict[str, str] = {}
     for label in sheet[column]:
         first.setdefault(_folded(label), label)
     return sheet[column].map(lambda label: first[_folded(label)])

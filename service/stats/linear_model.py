@@ -92,7 +92,7 @@ class Fit:
         """The moderated t; for several groups, √F with the sign of the largest effect."""
         mean_square = self.explained / self.coefficients.shape[1]
         size = np.sqrt(mean_square / self.variance)
-        return np.where(self.effect < 0, -size, size)
+        return np.asarray(np.where(self.effect < 0, -size, size))
 
     @cached_property
     def p(self) -> Floats:

@@ -59,13 +59,19 @@ class Membership:
         return np.asarray(chosen @ self.matrix).astype(int)
 
     @cached_property
-    def _factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """Two matrices whose product averages over each set, and which are quicker to apply.
+    def groups(self) -> tuple[Integers, Integers]:
+        """Features that are in all the same sets, as isozymes are, make a group.
 
-        Isozymes are in all the same sets, so each such group is summed once.
+        Returns each feature's group, and the first feature of each group.
         """
         signatures = np.random.default_rng(0).random(len(self.names)) @ self.matrix
         _, first, groups = np.unique(signatures, return_index=True, return_inverse=True)
+        return groups, first
+
+    @cached_property
+    def _factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Two matrices whose product averages over each set, summing each group only once."""
+        groups, first = self.groups
         ones = np.ones(len(groups), np.float32)
         within_groups = sparse.csr_array((ones, (groups, np.arange(len(groups)))))
         across_groups = self.matrix[:, first]

@@ -24,10 +24,8 @@ class Neighbours:
     @classmethod
     def of(cls, membership: Membership) -> "Neighbours":
         """By the cosine of two genes' memberships, in which a set counts as one over its size."""
-        signatures = np.random.default_rng(0).random(len(membership.names)) @ membership.matrix
-        _, first, groups, counts = np.unique(
-            signatures, return_index=True, return_inverse=True, return_counts=True
-        )
+        groups, first = membership.groups
+        counts = np.bincount(groups)
         profiles = sparse.diags_array(membership.sizes**-0.5) @ membership.matrix[:, first]
         lengths = np.sqrt(profiles.power(2).sum(axis=0)).clip(1e-9)
         columns = sparse.csr_array(profiles @ sparse.diags_array(1 / lengths))

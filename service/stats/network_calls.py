@@ -9,7 +9,6 @@ from scipy import special
 
 from eigenpath.arrays import Floats
 from eigenpath.stats.adjust import benjamini_hochberg
-from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.neighbours import Neighbours
 from eigenpath.stats.shared_noise import Pool
@@ -29,21 +28,16 @@ _WIDESPREAD_SHARE = 0.1
 _LONE_CALL = 0.5
 
 
-def network_q(
-    fit: Fit, membership: Membership | Neighbours, background: Floats | None = None
-) -> Floats:
-    """A q-value for each gene of `fit`, whose rows are the columns of `membership`.
+def network_q(pool: Pool, membership: Membership | Neighbours) -> Floats:
+    """A q-value for each gene of `pool.fit`, whose rows are the columns of `membership`.
 
-    `background` holds the other measured genes, on the same samples and scale. With too few genes
-    to tell shared noise from a shared response, these are the plain q-values.
+    With too few genes to tell shared noise from a shared response, these are the plain q-values.
     """
-    plain = benjamini_hochberg(fit.p)
-    pool = Pool.of(fit, background)
+    plain = benjamini_hochberg(pool.fit.p)
     if not pool.shows_noise:
         return plain
-    z = pool.denoised_z()
     neighbours = membership if isinstance(membership, Neighbours) else Neighbours.of(membership)
-    q = _weighted_q(z, _prior(z, neighbours, fit.directed))
+    q = _weighted_q(pool.z, _prior(pool.z, neighbours, pool.fit.directed))
     if (plain <= 0.1).sum() <= (q <= 0.1).sum():
         return q
     return np.asarray(np.minimum(q, plain.clip(pool.widespread_p() / _WIDESPREAD_SHARE)))

@@ -93,7 +93,7 @@ def _deviations(weights: Floats, positions: Integers) -> tuple[Floats, Floats]:
 
 def _extreme(after: Floats, before: Floats) -> Floats:
     top, bottom = after.max(axis=0), before.min(axis=0)
-    return np.where(top > -bottom, top, bottom)
+    return np.asarray(np.where(top > -bottom, top, bottom))
 
 
 def _random_scores(weights: Floats, sizes: Integers, draws: int, seed: int) -> Floats:

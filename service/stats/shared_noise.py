@@ -6,6 +6,7 @@ factors, and a robust regression across genes shows the leaks, as in RUV-4 and C
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -53,10 +54,17 @@ class Pool:
     def shows_noise(self) -> bool:
         return len(self.df) >= _FEWEST_GENES
 
-    def denoised_z(self) -> Floats:
+    @cached_property
+    def z(self) -> Floats:
         """`fit.z` less the shared noise, or 0 if that reverses it. Unsigned for several groups."""
+        if not self.shows_noise:
+            return self.fit.z
         z = _scores(self.effects, _Noise.learn(self.residuals, self.df))[: len(self.fit.df)]
         return np.where(z * self.fit.z > 0, z, 0) if self.fit.directed else z
+
+    @property
+    def p(self) -> Floats:
+        return np.asarray(2 * special.ndtr(-np.abs(self.z)).clip(1e-300))
 
     def widespread_p(self) -> float:
         """The share of rotations that explain as much of the average gene as the effects do.

@@ -3,7 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from protocols import null_split, read_omics, yeast_replicates
+from protocols import (
+    compound_distances,
+    local_genes,
+    null_split,
+    read_omics,
+    recall_and_fdp,
+    shifted,
+    yeast_replicates,
+)
 
 import eigenpath as ep
 
@@ -102,6 +110,21 @@ def test_null_splits_seldom_find_anything(shared, yeast_sets, n, kind):
         for _ in range(50)
     )
     assert sum((run.sets["q"] <= 0.05).any() or len(run.drivers) > 0 for run in runs) <= 5
+
+
+@pytest.mark.parametrize("signs", [[1], [1, -1]], ids=["one way", "both ways"])
+def test_drivers_recover_a_region_planted_in_real_noise(shared, yeast, yeast_sets, signs):
+    replicates, generator = yeast_replicates(shared), np.random.default_rng(0)
+    genes = replicates.index.intersection(sorted(set().union(*yeast_sets.values())))
+    distances, outcomes = compound_distances(yeast, genes), []
+    for _ in range(10):
+        table, samples = null_split(replicates.loc[genes], 5, generator)
+        moved = local_genes(distances, 20, generator)
+        shifts = 3 * replicates.loc[moved].std(axis=1) * generator.choice(signs, 20)
+        run = ep.analyze_genes(shifted(table, samples, shifts), samples, yeast_sets, case="b")
+        outcomes.append(recall_and_fdp(run.drivers.index, moved))
+    recall, false_share = np.mean(outcomes, axis=0)
+    assert recall > 0.7 and false_share < 0.12
 
 
 def test_published_matches_mseapca(shared, fasting):

@@ -30,6 +30,10 @@ DESIGNS = {
 }
 
 
+def calls(fit, membership, background=None):
+    return network_q(Pool.of(fit, background), membership)
+
+
 def simulate(seed, shifts=0.0, moved=LOCAL, model=TWO_GROUPS, factors=0, genes=600):
     generator = np.random.default_rng(seed)
     samples = len(model.effects)
@@ -45,7 +49,7 @@ def performance(fits, moved):
     """The recall of the plain q, and the recall and false discovery proportion of network_q."""
     scores = []
     for fit in fits:
-        called = network_q(fit, NEIGHBOURS) <= 0.1
+        called = calls(fit, NEIGHBOURS) <= 0.1
         false = called.sum() - called[moved].sum()
         plain = benjamini_hochberg(fit.p) <= 0.1
         scores.append([plain[moved].mean(), called[moved].mean(), false / max(called.sum(), 1)])
@@ -95,14 +99,14 @@ def test_a_factor_that_neighbours_share_is_not_a_response():
         factor = np.random.default_rng([seed, 1]).normal(size=12)
         return fit_linear_model(simulate(seed) + 1.5 * np.outer(loadings, factor), TWO_GROUPS)
 
-    assert np.mean([network_q(fit(seed), NEIGHBOURS).min() <= 0.1 for seed in range(150)]) <= 0.12
+    assert np.mean([calls(fit(seed), NEIGHBOURS).min() <= 0.1 for seed in range(150)]) <= 0.12
 
 
 def test_denoised_scores_are_standard_normal_in_each_experiment():
     fits = [fit_linear_model(simulate(seed, factors=2), TWO_GROUPS) for seed in range(20)]
     assert np.ptp([fit.z.std() for fit in fits]) > 0.5
     for fit in fits:
-        z = Pool.of(fit).denoised_z()
+        z = Pool.of(fit).z
         assert 0.7 < z.std() < 1.15
         assert (z * fit.z >= 0).all()
 
@@ -112,17 +116,17 @@ def test_a_response_of_most_genes_is_not_removed_as_a_factor():
     fit = fit_linear_model(simulate(0, shifts, slice(None), factors=2), TWO_GROUPS)
     plain = benjamini_hochberg(fit.p) <= 0.1
     assert plain.sum() > 300
-    assert (network_q(fit, NEIGHBOURS)[plain] <= 0.1).all()
+    assert (calls(fit, NEIGHBOURS)[plain] <= 0.1).all()
 
 
 def test_few_genes_need_the_background():
     values = simulate(3, 2, np.arange(20), factors=2, genes=3000)
     fit, membership = fit_linear_model(values[:60], TWO_GROUPS), Membership.of(RING, GENES[:60])
     plain = benjamini_hochberg(fit.p)
-    assert (network_q(fit, membership, np.empty((0, 12))) == plain).all()
-    q = network_q(fit, membership, values[60:])
+    assert (calls(fit, membership, np.empty((0, 12))) == plain).all()
+    q = calls(fit, membership, values[60:])
     assert (q[:20] <= 0.1).sum() > max(12, (plain[:20] <= 0.1).sum())
-    assert network_q(fit, membership, values[:59:-1]) == pytest.approx(q)
+    assert calls(fit, membership, values[:59:-1]) == pytest.approx(q)
 
 
 def test_neighbours_leave_out_the_gene_itself_and_unrelated_genes():
@@ -147,18 +151,18 @@ def test_any_sets_give_q_values_that_ignore_order_and_direction(seed, genes, set
     model = Model(np.ones((2 * n, 1)), np.repeat([0.0, 1.0], n)[:, None])
     table = simulate(seed, shift, slice(10), model, factors=1, genes=genes + 200)
     values, background = table[:genes], table[genes:]
-    q = network_q(fit_linear_model(values, model), Membership.of(sets, ids), background)
+    q = calls(fit_linear_model(values, model), Membership.of(sets, ids), background)
     assert ((q > 0) & (q <= 1)).all()
     order = generator.permutation(genes)
     mirrored = fit_linear_model(-values[order], model)
-    again = network_q(mirrored, Membership.of(sets, ids[order]), -background[::-1])
+    again = calls(mirrored, Membership.of(sets, ids[order]), -background[::-1])
     assert again == pytest.approx(q[order], rel=1e-5)
 
 
 def test_genes_with_no_residual_at_all_are_harmless():
     values = simulate(0)
     values[:400] = CASE.T * np.arange(1, 401)[:, None]
-    q = network_q(fit_linear_model(values, TWO_GROUPS), NEIGHBOURS)
+    q = calls(fit_linear_model(values, TWO_GROUPS), NEIGHBOURS)
     assert (q[:400] <= 0.1).all()
     assert ((q > 0) & (q <= 1)).all()
 

@@ -1,8 +1,10 @@
-"""A Neo4j of the benchmarks' own, so that they leave the user's graph alone."""
+"""The benchmarks' clock, and a Neo4j of their own that leaves the user's graph alone."""
 
 import os
+import statistics
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from eigenpath.server import ManagedServer
@@ -18,3 +20,13 @@ def scratch_server() -> Iterator[ManagedServer]:
             yield server
         finally:
             server.stop()
+
+
+def seconds(work: Callable[[], object], repeats: int = 7) -> float:
+    """The median time."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
