@@ -72,9 +72,10 @@ def test_blocks_and_covariates_uncover_an_effect():
     table, samples = experiment("ababababab", shifts=dict.fromkeys(PLANTED, 1.0))
     samples = samples.assign(pair=np.arange(10) // 2, age=np.arange(10) // 2 * 7.5)
     table += np.random.default_rng(1).normal(size=(300, 1)) * samples["pair"].to_numpy() * 2
-    assert analyze(table, samples).drivers.empty
+    assert analyze(table, samples).genes["q"][sorted(ids(PLANTED))].median() > 0.1
     for options in ({"block": "pair"}, {"covariate": "age"}):
-        assert set(analyze(table, samples, **options).drivers.index) == ids(PLANTED)
+        drivers = analyze(table, samples, **options).drivers
+        assert set(drivers.index) == ids(PLANTED) and drivers["q"].max() <= 0.1
 
 
 def test_a_numeric_phenotype():

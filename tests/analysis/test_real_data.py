@@ -117,11 +117,12 @@ def test_drivers_recover_a_region_planted_in_real_noise(shared, yeast, yeast_set
     replicates, generator = yeast_replicates(shared), np.random.default_rng(0)
     genes = replicates.index.intersection(sorted(set().union(*yeast_sets.values())))
     distances, outcomes = compound_distances(yeast, genes), []
-    for _ in range(10):
+    for _ in range(40):
         table, samples = null_split(replicates.loc[genes], 5, generator)
         moved = local_genes(distances, 20, generator)
         shifts = 3 * replicates.loc[moved].std(axis=1) * generator.choice(signs, 20)
-        run = ep.analyze_genes(shifted(table, samples, shifts), samples, yeast_sets, case="b")
+        table = shifted(table, samples, shifts)
+        run = ep.analyze_genes(table, samples, yeast_sets, case="b", resamples=500)
         outcomes.append(recall_and_fdp(run.drivers.index, moved))
     recall, false_share = np.mean(outcomes, axis=0)
     assert recall > 0.7 and false_share < 0.12

@@ -57,7 +57,7 @@ def test_a_long_table_is_cut_and_says_so(runs):
 @pytest.mark.parametrize(
     ("kind", "said", "unsaid"),
     [
-        ("genes", ["1,000 rotations", "floor is 1.0e−03", "ROAST"], ["permutations", "Yamamoto"]),
+        ("genes", ["1,000 rotations", "a floor of 1.0e−03", "ROAST"], ["permutations", "Yamamoto"]),
         ("groups", ["absolute z-scores"], ["Efron"]),
         ("published", ["1,000 permutations", "s0 = ", "can be 0"], ["rotation", "KEGG"]),
         ("ranked", ["running sum", "PNAS"], ["rotation", "Smyth", "network_q"]),
