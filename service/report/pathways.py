@@ -133,7 +133,7 @@ def _caption(run: Run, table: pd.DataFrame) -> str:
     parts = [run.record.comparison]
     if run.network:
         parts.append(
-            f"Lines lead to the KEGG maps that draw each {run.member_kind}; those in one box share "
+            f"Lines lead to the maps that draw each {run.member_kind}; those in one box share "
             "their lines."
         )
     if table["log2_fold_change"].isna().any():

@@ -11,8 +11,6 @@ from eigenpath.loader.network import Members, Network
 from eigenpath.sets.laplacian import adjacency
 from eigenpath.stats.membership import Membership
 
-_CHUNK = 512
-
 
 @dataclass(frozen=True)
 class SetDiagnostics:
@@ -45,27 +43,25 @@ def describe_sets(
     """Distances count the edges between members that the network connects."""
     members = sorted(set().union(*sets.values()))
     membership = Membership.of(sets, members)
-    matrix = membership.matrix
     distances = _distances(members, network.chosen(within), of)
-    connected = (distances > 0).astype(np.float32)
-    overlaps, totals, pairs = np.zeros((3, matrix.shape[0]))
-    for start in range(0, matrix.shape[0], _CHUNK):
-        rows = slice(start, start + _CHUNK)
-        chunk = matrix[rows]
-        dense = chunk.toarray()
-        overlaps[rows] = np.count_nonzero(matrix @ dense.T, axis=0) - 1
-        totals[rows] = (chunk @ distances * dense).sum(axis=1)
-        pairs[rows] = (chunk @ connected * dense).sum(axis=1)
+    holders = np.packbits(membership.matrix.T.astype(bool).toarray(), axis=1).copy(order="C")
+    parts = [membership.members(index) for index in range(len(membership.names))]
     columns = {
         "size": membership.sizes,
-        "overlaps": overlaps.astype(int),
-        "distance": totals / np.where(pairs > 0, pairs, np.nan),
+        "overlaps": [
+            int(np.bitwise_count(np.bitwise_or.reduce(holders[part])).sum()) - 1 for part in parts
+        ],
+        "distance": [_mean_distance(distances[part[:, None], part]) for part in parts],
     }
     return SetDiagnostics(
         pd.DataFrame(columns, index=pd.Index(membership.names, name="id")),
         pd.Series(membership.sets_per_feature, index=members),
-        float(distances.sum(dtype=float) / (connected.sum(dtype=float) or np.nan)),
+        _mean_distance(distances),
     )
+
+
+def _mean_distance(distances: Floats) -> float:
+    return float(distances.sum(dtype=float) / (np.count_nonzero(distances) or np.nan))
 
 
 def _distances(members: list[str], network: Network, of: Members) -> Floats:
