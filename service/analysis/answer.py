@@ -3,6 +3,7 @@
 import pandas as pd
 
 from eigenpath.run import GeneRun, Run
+from eigenpath.sets.cuts import LAPLACIAN_NAME
 
 
 def answer(run: Run) -> str:
@@ -62,8 +63,7 @@ def _about_metabolites(run: Run) -> str:
     leading = run.sets[run.sets["leading"]]
     if leading.empty:
         return f"{first} None of the {len(run.sets):,} sets is enriched at q ≤ 0.05."
-    # A Laplacian set's own name would tell the reader nothing.
-    unnamed = leading["name"].str.match(r"PC\d+[+-]").all() and not run.regions.empty
+    unnamed = LAPLACIAN_NAME.fullmatch(leading["name"].iloc[0]) and not run.regions.empty
     named = run.regions if unnamed else leading
     verb = "is enriched:" if len(leading) == 1 else "are enriched, led by"
     return f"{first} {len(leading):,} of {len(run.sets):,} sets {verb} {_first(named)}."

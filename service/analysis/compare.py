@@ -96,7 +96,8 @@ def compare_runs(*runs: Run) -> Comparison:
 def _hits_per_map(run: Run) -> "pd.Series[int]":
     maps = run.network.metabolic().members(MEMBERS[run.record.kind]) if run.network else {}
     ids = {id for hit in run.hits.index for id in run.ids_of(hit)}
-    return pd.Series({id: len(held) for id, members in maps.items() if (held := members & ids)})
+    counts = {id: len(held) for id, members in maps.items() if (held := members & ids)}
+    return pd.Series(counts).astype(int)
 
 
 def _ranked(table: pd.DataFrame, found: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:

@@ -80,7 +80,12 @@ class Job:
 
     @cached_property
     def pathways(self) -> Sets:
-        return self.network.metabolic().members(self.of_kind) if self.network else {}
+        """The maps that can name a region. An overview map holds everything, so it cannot."""
+        if self.network is None:
+            return {}
+        maps = self.network.metabolic()
+        members = maps.members(self.of_kind)
+        return {id: each for id, each in members.items() if not maps.pathways[id].overview}
 
     def read_experiment(self) -> Experiment:
         return read_experiment(

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.arrays import Floats, Integers, Sets
+from eigenpath.sets.cuts import LAPLACIAN_NAME
 from eigenpath.stats.membership import Membership
 
 MOST_REGIONS = 25
@@ -61,8 +62,11 @@ def find_regions(
         of_hit.iloc[part] = id = f"R{rank + 1}"
         members, named = hits.iloc[part], name_of(part)
         up = int((members["direction"] == "up").sum())
+        title = "; ".join(titles.get(each, each) for each in named)
+        if LAPLACIAN_NAME.fullmatch(named[0]):  # which would tell the reader nothing
+            title = f"Around {' / '.join(members['name'][:_MOST_NAMES])}"
         rows[id] = [
-            "; ".join(titles.get(each, each) for each in named),
+            title,
             _direction(members),
             up,
             len(members) - up,

@@ -1,5 +1,6 @@
 """The three ways to cut a network into sets (Jacobson and Emerton 2012)."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
 from eigenpath.sets.laplacian import LaplacianPCA, laplacian_pca
 
+LAPLACIAN_NAME = re.compile(r"PC\d+[+-]\d*")
 SMALLEST_SET = {"genes": 5, "compounds": 3}
 # Small symmetric parts score exact integers, which rounding must not push over a threshold.
 _ROUNDING = 1e-6

@@ -41,7 +41,7 @@ RESULTS = {
     "genes yeast_piano/norm_data.txt.gz --network sce --samples yeast_piano/setup.txt "
     "--id-map yeast_piano/probe2orf.tsv --case anaerobic --block limitation": [
         "Citrate cycle (TCA cycle) (down)",
-        "Steroid biosynthesis (up)",
+        "Steroid biosynthesis",
     ],
     f"{LACTATE} --case DL4500 --control control": ["DL4500 (n = 3)", "659 of 7,127 rows"],
     f"{LACTATE} --phenotype conc --where substance=DL": ["rising with conc (12 samples)"],
@@ -153,4 +153,4 @@ def test_a_source_of_overview_maps_alone_works(run, graph, shared):
         "genes yeast_piano/log2_by_orf.tsv.gz --network overview --samples yeast_piano/samples.tsv "
         "--case anaerobic_Nlim --control aerobic_Nlim"
     ).output
-    assert "regions responded" in printed
+    assert "regions responded, led by Around " in printed
