@@ -7,12 +7,13 @@ import numpy as np
 
 from eigenpath.analysis.design import Design
 from eigenpath.analysis.mapping import merge_note, merge_rows, other_rows
-from eigenpath.analysis.scale import detect_scale, size_factors
+from eigenpath.analysis.scale import as_logs_notes, detect_scale, size_factors
 from eigenpath.arrays import Flags, Floats
 from eigenpath.errors import InputError
 from eigenpath.options import Scale
 
 LOW_COUNT = 10
+_NORMALISED = "were normalised by the median of ratios and logged"
 
 
 @dataclass(frozen=True)
@@ -38,24 +39,25 @@ def log_expression(
     enough = min(enough, max(3, table.shape[1] // 4))
     floor, offset = -np.inf, 0.0
     if scale == "log":
-        note = f"The values are taken as log2 ({found}), and were not transformed."
+        notes = as_logs_notes(table, design, found)
     else:
         table = table / size_factors(table, design.samples.index)
-        note = "were normalised by the median of ratios and logged"
     if scale == "counts":
         if (table < 0).any():
             raise InputError("--scale counts: the table has negative values, so it is not counts.")
         floor, offset = LOW_COUNT, 0.5
-        note = (
-            f"Counts ({found}) {note}, with a mean–variance trend. Genes that reach "
+        notes = [
+            f"Counts ({found}) {_NORMALISED}, with a mean–variance trend. Genes that reach "
             f"{LOW_COUNT} counts in fewer than {enough} samples were dropped."
-        )
+        ]
     elif scale == "linear":
         floor = np.finfo(float).tiny
-        note = f"Unlogged intensities ({found}) {note}."
+        notes = [f"Unlogged intensities ({found}) {_NORMALISED}."]
         if (table <= 0).any():
             offset = float(np.quantile(table[table > 0], 0.05))
-            note += f" As some are 0 or less, {offset:.3g} (their 5th percentile) was added first."
+            notes.append(
+                f"As some are 0 or less, {offset:.3g} (the 5th percentile) was added first."
+            )
 
     def logged(values: Floats) -> Floats:
         return values if scale == "log" else np.log2(values.clip(0) + offset)
@@ -69,5 +71,5 @@ def log_expression(
         other_rows(len(table), rows) & is_expressed(table) & ~np.isnan(table).any(axis=1)
     ]
     rule = "adding their counts" if scale == "counts" else "the mean of their logs"
-    notes = [note, *merge_note(rows, "gene", rule)]
+    notes += merge_note(rows, "gene", rule)
     return Expression(values, is_expressed(merged), logged(background), scale, offset > 0, notes)

@@ -7,10 +7,9 @@ import numpy as np
 
 from eigenpath.analysis.design import Design
 from eigenpath.analysis.mapping import merge_note, merge_rows
-from eigenpath.analysis.scale import detect_scale, size_factors
+from eigenpath.analysis.scale import as_logs_notes, detect_scale, global_shift, size_factors
 from eigenpath.arrays import Flags, Floats
 from eigenpath.options import Scale
-from eigenpath.stats.linear_model import fit_linear_model, is_testable
 
 
 @dataclass(frozen=True)
@@ -38,16 +37,20 @@ def prepare(
     found = "as given by --scale" if scale else "found from the values; --scale overrides it"
     scale = "log" if (scale or detect_scale(table)) == "log" else "linear"
     if scale == "log":
-        notes = [f"The values are taken as log2 ({found}), and were not transformed."]
+        notes = as_logs_notes(table, design, found)
     else:
         table = np.where(table > 0, table, np.nan)
         log_factors = np.log2(size_factors(table[_detected(table, design)], design.samples.index))
         table = np.log2(table) - log_factors
         notes = [
             f"Unlogged intensities ({found}) were logged and normalised by the median of ratios. "
-            "Zeros count as missing.",
-            *_removed_shift(log_factors, design),
+            "Zeros count as missing."
         ]
+        if shift := global_shift(log_factors, design):
+            notes.append(
+                f"Normalisation removed {shift}. Changes are relative to it. "
+                "To keep it, give log2 values."
+            )
     values = merge_rows(table, rows)
     notes += merge_note(rows, "metabolite", "the mean of their logs")
     detected, missing = _detected(values, design), np.isnan(values)
@@ -67,16 +70,3 @@ def prepare(
 def _detected(values: Floats, design: Design) -> Flags:
     shares = [np.isnan(values[:, mask]).mean(axis=1) for mask in design.group_masks]
     return np.asarray(np.min(shares, axis=0) <= 0.5)
-
-
-def _removed_shift(log_factors: Floats, design: Design) -> list[str]:
-    """Normalising hides a change that nearly all metabolites share, so say when there was one."""
-    if not design.has_phenotype or not is_testable(log_factors[None], design.model)[0]:
-        return []
-    fit = fit_linear_model(log_factors[None], design.model)
-    if fit.p[0] > 0.05:
-        return []
-    return [
-        f"Normalisation removed a global shift with the phenotype: {2 ** fit.effect[0]:.2f}-fold "
-        f"(p = {fit.p[0]:.2g}). Changes are relative to it. To keep it, give log2 values."
-    ]

@@ -12,6 +12,7 @@ from eigenpath.arrays import Sets
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Catalogue, Members, Network
 from eigenpath.matching import Matching, match_compounds, match_genes, translate_sets
+from eigenpath.matching.record import note_absent_members
 from eigenpath.options import Options
 from eigenpath.readers import Experiment, read_experiment, read_id_map, read_sets
 from eigenpath.record import Record, Request, RunKind, describe_inputs
@@ -97,13 +98,14 @@ class Job:
 
     def match(self, labels: "pd.Index[str]", annotations: pd.DataFrame) -> Matching:
         match = match_genes if self.request.kind == "genes" else match_compounds
-        return match(
+        matching = match(
             labels.tolist(),
             network=self.network,
             known=self.members,
             annotations=annotations,
             id_map=self.id_map,
         )
+        return note_absent_members(matching, self.members) if self.spelled else matching
 
     def record(self, **findings: Any) -> Record:
         return Record(**dict(self.request), **findings)

@@ -3,16 +3,19 @@
 import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.design import Design
 from eigenpath.analysis.sheet import listing
 from eigenpath.arrays import Floats
 from eigenpath.errors import InputError
 from eigenpath.options import Scale
+from eigenpath.stats.linear_model import fit_linear_model, is_testable
 
 _LARGEST_LOG = 100
+_SLIGHT_SHIFT = 0.15
 
 
 def detect_scale(values: Floats) -> Scale:
-    """Counts are whole and never negative; intensities are large, or noisier as they grow."""
+    """Counts are whole. Other unlogged values are large, ratios, or noisier as they grow."""
     present = values[~np.isnan(values)]
     if present.size == 0:
         raise InputError("The samples in use hold no values.")
@@ -20,14 +23,21 @@ def detect_scale(values: Floats) -> Scale:
         return "counts"
     if np.quantile(present[:: 1 + len(present) // 100_000], 0.99) > _LARGEST_LOG:
         return "linear"
-    return "linear" if present.min() >= 0 and _noise_is_proportional(values) else "log"
-
-
-def _noise_is_proportional(values: Floats) -> bool:
-    """Small intensities, such as relative peak areas, still show a long tail and SD ∝ mean."""
     rows = values[(values > 0).sum(axis=1) > 1]
-    if len(rows) == 0:
-        return False
+    if present.min() < 0 or len(rows) == 0:
+        return "log"
+    return "linear" if _are_ratios(rows) or _noise_is_proportional(rows) else "log"
+
+
+def _are_ratios(rows: Floats) -> bool:
+    """Divided by its own median, mean or control, every feature has values on both sides of 1."""
+    lowest, highest = np.nanmin(rows, axis=1), np.nanmax(rows, axis=1)
+    telling = (lowest > 0) & (lowest < highest)  # logs of sparse counts pass 1 on their way from 0
+    return bool((telling & (lowest <= 1) & (highest >= 1)).sum() > 0.8 * telling.sum())
+
+
+def _noise_is_proportional(rows: Floats) -> bool:
+    """Small intensities, such as relative peak areas, still show a long tail and SD ∝ mean."""
     median, top = np.quantile(rows[rows > 0], [0.5, 0.99])
     if top < 3 * median:
         return False
@@ -51,3 +61,27 @@ def size_factors(values: Floats, samples: "pd.Index[str]") -> Floats:
     logs = np.log(np.where(positive[rows], values[rows], np.nan))
     factors = np.nanmedian(logs - np.nanmean(logs, axis=1, keepdims=True), axis=0)
     return np.asarray(np.exp(factors - factors.mean()))
+
+
+def global_shift(levels: Floats, design: Design) -> str | None:
+    """In words, how far the samples' overall log2 levels follow the phenotype, if they do."""
+    if not design.has_phenotype or not is_testable(levels[None], design.model)[0]:
+        return None
+    fit = fit_linear_model(levels[None], design.model)
+    if fit.p[0] > 0.05 or abs(fit.effect[0]) * np.ptp(design.model.effects) < _SLIGHT_SHIFT:
+        return None
+    return f"a global shift with the phenotype: {fit.effect[0]:+.2f} in log2 (p = {fit.p[0]:.2g})"
+
+
+def as_logs_notes(table: Floats, design: Design, found: str) -> list[str]:
+    """Logs are trusted to be normalised, so say when they do not look it."""
+    notes = [f"The values are taken as log2 ({found}), and were not transformed."]
+    rows = table[~np.isnan(table).any(axis=1)]
+    if len(rows) and (
+        shift := global_shift(np.median(rows - rows.mean(axis=1, keepdims=True), axis=0), design)
+    ):
+        notes.append(
+            f"The table has {shift}. If that is depth or loading, give unlogged values, "
+            "which are normalised."
+        )
+    return notes

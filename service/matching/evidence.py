@@ -8,7 +8,7 @@ from eigenpath.matching.columns import readable, text_columns
 from eigenpath.matching.id_map import IdMap
 from eigenpath.matching.labels import fold
 from eigenpath.matching.lookup import Lookup
-from eigenpath.matching.result import ALIAS, MEMBER, UNKNOWN, Match, ambiguous
+from eigenpath.matching.result import ALIAS, MEMBER, UNKNOWN, Match, ambiguous, damage_note
 
 
 class Evidence:
@@ -53,6 +53,8 @@ class Evidence:
                 if mapper.routes
                 else "The id map was not used: it links none of the table's ids to a known one."
             )
+            if mapper.damaged:
+                self.notes.append(damage_note(mapper.damaged, "the id map"))
 
         for row in rows:  # whatever else a row is, it stays in the sets that name it
             label, match = self.labels[row], self.matches[row]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from eigenpath.matching.columns import Column, readable, text_columns
-from eigenpath.matching.labels import BLANKS, Spellings, fold, split_names
+from eigenpath.matching.labels import BLANKS, Spellings, fold, is_damaged, split_names
 from eigenpath.matching.lookup import Lookup
 from eigenpath.matching.result import NO_ID, UNKNOWN, Match, joined
 
@@ -29,6 +29,8 @@ class IdMap:
         self._lookup = lookup
         self.routes: list[str] = []
         """Which columns were used."""
+        self.damaged: set[str] = set()
+        """The cells of those columns that a spreadsheet has rewritten."""
 
     def translate(self, labels: Collection[str]) -> dict[str, Match]:
         """The matches of those labels that the map links to a known id."""
@@ -52,6 +54,8 @@ class IdMap:
         if matches:
             headers = " or ".join(repr(target.header) for target in targets)
             self.routes.append(f"from {source.column.header!r} to {headers}")
+            cells = set(source.column.cells).union(*(target.cells for target in targets))
+            self.damaged.update(cell for cell in cells if is_damaged(cell.casefold()))
         return matches
 
     def _read(self, rows: list[int], targets: list[Column]) -> Match:

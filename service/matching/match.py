@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import pandas as pd
 
+from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
 from eigenpath.matching.compounds import CompoundLookup
 from eigenpath.matching.evidence import Evidence
@@ -11,6 +12,7 @@ from eigenpath.matching.genes import GeneLookup
 from eigenpath.matching.lookup import Lookup
 from eigenpath.matching.record import mismatch, record
 from eigenpath.matching.result import ALIAS, SYMBOL, Matching
+from eigenpath.readers.cells import listing
 
 _LITTLE = 0.25
 
@@ -36,6 +38,12 @@ def match_genes(
         _note_foreign_case(evidence, network)
     if _nothing_matches(evidence) or _little_matches(evidence, expected):
         raise mismatch(evidence, "genes")
+    if known and expected[0].isdisjoint(id for match in evidence.matches for id in match.ids):
+        raise InputError(
+            "The table matches the network, but holds no member of the sets, such as "
+            f"{listing(map(repr, sorted(known)), 3)}. Check that the sets are of this organism, "
+            "with one id in a cell, or translate them with --id-map FILE."
+        )
     return record(evidence)
 
 

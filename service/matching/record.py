@@ -1,13 +1,16 @@
 """The outcome of matching, as the user sees it: a table with notes, or a refusal."""
 
+from collections.abc import Set
 from itertools import zip_longest
 
 import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.matching.evidence import Evidence
+from eigenpath.matching.labels import fold, is_damaged
 from eigenpath.matching.lookup import KeggLookup
-from eigenpath.matching.result import DAMAGED, Match, Matching
+from eigenpath.matching.result import DAMAGED, Match, Matching, damage_note
+from eigenpath.readers.cells import listing
 
 _EXAMPLES = 5
 _REMEDIES = {
@@ -37,10 +40,23 @@ def record(evidence: Evidence) -> Matching:
     notes = list(evidence.notes)
     for outcome, remedy in _REMEDIES.items():
         if labels := table["input"][table["status"] == outcome].tolist():
-            listed = ", ".join(map(repr, labels[:_EXAMPLES]))
-            more = f" and {len(labels) - _EXAMPLES:,} more" if len(labels) > _EXAMPLES else ""
-            notes.append(f"Not matched, as {outcome}: {listed}{more}. {remedy}")
+            notes.append(f"Not matched, as {outcome}: {listing(map(repr, labels))}. {remedy}")
     return Matching(table, tuple(notes))
+
+
+def note_absent_members(matching: Matching, members: Set[str]) -> Matching:
+    """Say which members of the user's sets no row stands for, as they drop out of every test."""
+    present = set(matching.table["input"].tolist()).union(*matching.table["ids"].tolist())
+    absent = sorted(members - present)
+    notes = list(matching.notes)
+    if absent:
+        notes.append(
+            f"{len(absent):,} of the sets' {len(members):,} members are not in the table, such as "
+            f"{listing(map(repr, _spread(absent)))}."
+        )
+    if damaged := [member for member in absent if is_damaged(fold(member))]:
+        notes.append(damage_note(damaged, "the sets"))
+    return Matching(matching.table, tuple(notes))
 
 
 def mismatch(evidence: Evidence, of: str) -> InputError:
@@ -51,7 +67,7 @@ def mismatch(evidence: Evidence, of: str) -> InputError:
         if lookup.targets.isdisjoint(match.ids)
     ]
     given = ["given", *(label[:40] for label in _spread(missed))]
-    expected = ["expected", *map(lookup.describe, _spread(sorted(lookup.targets)))]
+    expected = ["expected", *(lookup.describe(id)[:60] for id in _spread(sorted(lookup.targets)))]
     width = max(map(len, given))
     pairs = [f"  {a:{width}}   {b}" for a, b in zip_longest(given, expected, fillvalue="")]
 

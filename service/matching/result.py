@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eigenpath.readers.cells import listing
+
 
 @dataclass(frozen=True)
 class Matching:
@@ -32,6 +34,13 @@ MEMBER = "set member"
 SYMBOL = "symbol"
 ALIAS = "alias"
 SEVERAL = "several names"
+
+
+def damage_note(cells: Iterable[str], place: str) -> str:
+    return (
+        f"A spreadsheet has damaged these ids in {place}: {listing(map(repr, sorted(cells)))}. "
+        "Export that file again with its ids as text."
+    )
 
 
 def ambiguous(candidates: Iterable[str], how: str) -> Match:

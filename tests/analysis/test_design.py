@@ -103,11 +103,19 @@ def test_the_scale_is_found(seed, genes):
     assert detect_scale(logs) == detect_scale(logs - 9) == "log"
 
 
-@given(st.integers(0, 1000))
-def test_logged_counts_are_not_logged_again(seed):
+@given(st.integers(0, 1000), st.sampled_from([np.median, np.mean]), st.sampled_from([3, 8]))
+def test_ratios_to_a_reference_are_not_taken_for_logs(seed, centre, controls):
+    values = 2 ** experiment(shifts=dict.fromkeys(range(100), 1), seed=seed)[0].to_numpy()
+    ratios = values / centre(values[:, :controls], axis=1, keepdims=True)
+    assert detect_scale(ratios) == "linear"
+    assert detect_scale(np.log2(ratios)) == detect_scale(np.log10(values / 30)) == "log"
+
+
+@given(st.integers(0, 1000), st.sampled_from([6, 100]))
+def test_logged_counts_are_not_logged_again(seed, samples):
     generator = np.random.default_rng(seed)
     counts = generator.poisson(
-        generator.lognormal(0, 3, (2000, 1)) * generator.gamma(20, 0.05, (2000, 6))
+        generator.lognormal(0, 3, (2000, 1)) * generator.gamma(20, 0.05, (2000, samples))
     )
     assert detect_scale(np.log2(counts + 1)) == "log"
 

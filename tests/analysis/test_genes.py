@@ -124,6 +124,20 @@ def test_unlogged_values_are_normalised_and_logged(scale):
     assert analyze(table, samples, scale="log").record.scale == "log"
 
 
+def test_logs_that_do_not_look_normalised_are_pointed_out():
+    table, samples = experiment(shifts=PLANTED)
+    assert not any("global shift" in note for note in analyze(table, samples).record.notes)
+    notes = analyze(table + (samples["group"] == "b"), samples).record.notes
+    assert any("global shift with the phenotype: +1.0" in note for note in notes)
+
+
+def test_set_members_that_the_table_lacks_are_named():
+    run = analyze(*experiment(), {"some": ["g001", "g002", "gone", "10-Sep"]})
+    notes = " ".join(run.record.notes)
+    assert "2 of the sets' 4 members are not in the table, such as '10-Sep', 'gone'" in notes
+    assert "damaged these ids in the sets: '10-Sep'." in notes
+
+
 def test_numeric_ids_work_as_text():
     table, samples = experiment(shifts=PLANTED)
     sets = {start: range(start, start + 12) for start in range(289)}

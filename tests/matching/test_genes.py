@@ -142,3 +142,8 @@ def test_the_order_of_rows_does_not_matter(network, labels):
     forwards, backwards = (match_genes(each, network=network) for each in (labels, labels[::-1]))
     assert forwards.table["input"].tolist() == labels
     assert forwards.table.to_numpy().tolist() == backwards.table.to_numpy().tolist()[::-1]
+
+
+def test_sets_that_share_nothing_with_the_table_are_the_named_cause(network):
+    with pytest.raises(InputError, match="no member of the sets, such as 'AAA1 BBB2'"):
+        match_genes(["AAA1", "BBB2"], network=network, known={"AAA1 BBB2"})

@@ -50,6 +50,13 @@ def test_hmdb_ids_of_either_length_in_the_labels_or_beside_them(network):
     assert table["ids"][0] == ("C90001",)
 
 
+def test_ids_that_a_spreadsheet_rewrote_are_named(network):
+    id_map = pd.DataFrame([*PAIRS, ("p6", "1-Mar"), ("2.31E+13", "AAA1")])
+    matching = match_genes([*PROBES, "p6"], network=network, id_map=id_map)
+    assert matching.table["ids"].tolist() == [*IDS, ()]
+    assert "damaged these ids in the id map: '1-Mar', '2.31E+13'." in matching.notes[-1]
+
+
 def test_a_map_settles_an_ambiguous_name(network):
     id_map = pd.DataFrame([("xylulose", "C90009")])
     table = match_compounds(["Xylulose", "Pyruvate"], network=network, id_map=id_map).table

@@ -29,6 +29,7 @@ XML = """<file><metabolite_set name="TCA cycle"><compound>2,3-DPG</compound>
     [
         ("s.gmt", "TCA cycle\tna\t2,3-DPG\tA ; B\nUrea\t\tNA\n"),
         ("s.GMT", '\ufeffMy sets\r\n\r\nTCA cycle\t\t"2,3-DPG"\t A ; B\r\nUrea\t\tNA\tNA\t\r\n'),
+        ("s.gmt", "TCA cycle\tna\t2,3-DPG,\tA ; B;;;\nUrea\t\tNA\t,,\n"),
         ("s.txt", "TCA cycle\tna\t2,3-DPG,1.0\tA ; B,1.0\nUrea\t\tNA,0.5\n"),
         ("s.csv", 'set,id\nTCA cycle,"2,3-DPG"\nUrea,NA\nTCA cycle,A ; B\n'),
         ("s.csv", 'TCA cycle,"2,3-DPG"\nTCA cycle,A ; B\nUrea,NA\n'),
