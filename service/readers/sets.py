@@ -87,8 +87,8 @@ def _from_gmt(document: Document) -> _Members:
         if line.startswith("# "):
             continue
         if any(cells):
-            members = (cell.rstrip(",; ") for cell in cells[1:])
-            rows.append((name, cells[0], list(filter(None, members))))
+            members = [member for cell in cells[1:] if (member := cell.rstrip(",; "))]
+            rows.append((name, cells[0], members))
         elif re.search(r"\S  +\S+  +\S", name):
             raise InputError(f"Line {number} of {document.name} has spaces where GMT needs tabs.")
     everyone = {member for _, _, members in rows for member in members}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -45,11 +46,20 @@ class Model:
         return bool(rank == len(self.effects) - self.df)
 
 
+class Pattern(NamedTuple):
+    """The features that have values for the same samples, and the model of those samples."""
+
+    rows: Integers
+    present: Flags
+    model: Model
+
+
 @dataclass(frozen=True)
 class Fit:
     """One row per feature."""
 
     model: Model
+    incomplete: list[Pattern]
     adjusted: Floats
     """The values less the nuisance columns' part, and 0 where a value is missing."""
     coefficients: Floats
@@ -129,7 +139,8 @@ def fit_linear_model(values: Floats, model: Model, *, trend: bool = False) -> Fi
     adjusted = np.zeros(values.shape)
     coefficients = np.empty((len(values), model.effects.shape[1]))
     explained, residual, df = np.empty((3, len(values)))
-    for rows, present, part in _by_missing_pattern(values, model):
+    patterns = list(_by_missing_pattern(values, model))
+    for rows, present, part in patterns:
         observed = part.adjust(values[rows][:, present])
         adjusted[rows[:, None], present] = observed
         coefficients[rows] = observed @ np.linalg.pinv(part.adjusted_effects).T
@@ -138,19 +149,20 @@ def fit_linear_model(values: Floats, model: Model, *, trend: bool = False) -> Fi
         residual[rows] = ((observed - fitted) ** 2).sum(axis=1)
         df[rows] = part.df
     prior = variance_prior(residual / df, df, np.nanmean(values, axis=1) if trend else None)
-    return Fit(model, adjusted, coefficients, explained, residual, df, *prior)
+    return Fit(model, patterns[1:], adjusted, coefficients, explained, residual, df, *prior)
 
 
-def _by_missing_pattern(values: Floats, model: Model) -> Iterator[tuple[Integers, Flags, Model]]:
+def _by_missing_pattern(values: Floats, model: Model) -> Iterator[Pattern]:
+    """The complete rows first."""
     present = ~np.isnan(values)
     complete = present.all(axis=1)
-    yield np.flatnonzero(complete), np.ones(values.shape[1], dtype=bool), model
+    yield Pattern(np.flatnonzero(complete), np.ones(values.shape[1], dtype=bool), model)
     patterns: dict[bytes, list[int]] = {}
     for row in np.flatnonzero(~complete):
         patterns.setdefault(present[row].tobytes(), []).append(int(row))
     for rows in patterns.values():
         kept = present[rows[0]]
-        yield np.array(rows), kept, Model(model.nuisance[kept], model.effects[kept])
+        yield Pattern(np.array(rows), kept, Model(model.nuisance[kept], model.effects[kept]))
 
 
 def variance_prior(

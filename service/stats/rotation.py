@@ -1,5 +1,7 @@
 """Has a set changed? A rotation test (Wu et al. 2010) of the mean normal scores of its genes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from eigenpath.arrays import Floats, Integers
@@ -22,12 +24,10 @@ def rotation_p(fit: Fit, membership: Membership, rotations: int, seed: int) -> F
     samples, effects = model.effects.shape
     total = fit.explained + fit.residual
     directions = (fit.adjusted / np.sqrt(total)[:, None]).astype(np.float32)
-    # A gene with missing values turns in the full space, with its mean square unchanged.
-    full_total = total * (model.df + effects) / (fit.df + effects)
-    full_df = fit.total_df + model.df - fit.df
-    own_share = 1 / (model.df + fit.prior_df)
-    prior_share = (1 - model.df * own_share) * fit.prior_variance / full_total
-    prior, df = (column[:, None].astype(np.float32) for column in (prior_share, full_df))
+    own_share = 1 / (fit.df + fit.prior_df)
+    prior_share = (1 - fit.df * own_share) * fit.prior_variance / total
+    own, prior, df = np.array([own_share, prior_share, fit.total_df], dtype=np.float32)[..., None]
+    gaps = _Gaps.of(fit)
 
     def statistic(z: Floats) -> Floats:
         magnitude = membership.means(np.abs(z))
@@ -47,14 +47,49 @@ def rotation_p(fit: Fit, membership: Membership, rotations: int, seed: int) -> F
         frames = np.linalg.qr(draws.transpose(0, 2, 1), mode="reduced")
         # QR fixes the sign of each vector's first entry; a uniform rotation must not.
         turned = frames.Q * np.sign(np.diagonal(frames.R, axis1=1, axis2=2))[:, None]
-        cosines = directions @ turned.transpose(2, 1, 0).astype(np.float32, order="C")
+        phenotypes = turned.transpose(2, 1, 0).astype(np.float32, order="C")
+        cosines = directions @ phenotypes
+        cosines[:, gaps.rows] /= gaps.lengths(phenotypes)
         explained = np.square(cosines).sum(axis=0)
-        variance = (1 - explained).clip(1e-7) * np.float32(own_share) + prior
+        variance = (1 - explained).clip(1e-7) * own + prior
         z = np.copysign(_normal_magnitude(explained / (effects * variance), df), cosines[0])
         return np.asarray((statistic(z) >= observed).sum(axis=1, dtype=np.int32))
 
     beyond = sum(in_blocks(count_beyond, rotations, _BLOCK, seed))
     return np.asarray((beyond + 1) / (rotations + 1))
+
+
+@dataclass(frozen=True)
+class _Gaps:
+    """A gene with missing values meets each rotated phenotype on its own samples alone."""
+
+    rows: Integers
+    pattern_of_row: Integers
+    present: Floats
+    """Patterns by samples."""
+    bases: Floats
+    """Patterns by nuisance directions by samples."""
+
+    @classmethod
+    def of(cls, fit: Fit) -> "_Gaps":
+        samples, directions = fit.model.nuisance_basis.shape
+        pattern_of_row = np.full(len(fit.df), -1)
+        present = np.zeros((len(fit.incomplete), samples), dtype=np.float32)
+        bases = np.zeros((len(fit.incomplete), directions, samples), dtype=np.float32)
+        for index, pattern in enumerate(fit.incomplete):
+            basis = pattern.model.nuisance_basis.T
+            pattern_of_row[pattern.rows] = index
+            present[index] = pattern.present
+            bases[index][: len(basis), pattern.present] = basis
+        rows = np.flatnonzero(pattern_of_row >= 0)
+        return cls(rows, pattern_of_row[rows], present, bases)
+
+    def lengths(self, phenotypes: Floats) -> Floats:
+        """What is left of each unit phenotype on a row's samples, less the nuisance there."""
+        squares = self.present @ np.square(phenotypes)
+        for direction in self.bases.swapaxes(0, 1):
+            squares -= np.square(direction @ phenotypes)
+        return np.asarray(np.sqrt(squares.clip(1e-6))[:, self.pattern_of_row])
 
 
 def _normal_magnitude(t_squared: Floats, df: Floats) -> Floats:

@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Flags, Floats
-from eigenpath.stats.linear_model import Fit, Model, fit_linear_model, is_testable
+from eigenpath.arrays import Floats
+from eigenpath.stats.linear_model import Fit, fit_linear_model, is_testable
 
 # With fewer genes than are enough, others join them. With fewer than the fewest, nothing is learnt.
 _FEWEST_GENES = 150
@@ -87,21 +87,15 @@ def _coordinates(fit: Fit) -> tuple[Floats, Floats]:
     design = np.hstack([model.nuisance_basis, model.adjusted_effects])
     basis, triangle = np.linalg.qr(design, mode="complete")
     residuals = fit.adjusted - fit.coefficients @ model.adjusted_effects.T
-    incomplete = fit.df < model.df  # their missing values are zeros in `adjusted`
-    residuals[incomplete] = _centred(residuals[incomplete], fit.adjusted[incomplete] != 0, model)
+    for rows, present, part in fit.incomplete:
+        residuals[rows] = fit.adjusted[rows]
+        residuals[rows[:, None], present] -= fit.coefficients[rows] @ part.adjusted_effects.T
     effects = fit.coefficients @ triangle[nuisance : nuisance + tested, nuisance:].T
     effects *= np.sign(np.diagonal(triangle))[nuisance:]
     # Missing values make an effect less certain, which its sum of squares allows for.
     effects *= np.sqrt(fit.explained / (effects**2).sum(axis=1).clip(1e-300))[:, None]
     unit = np.sqrt(fit.prior_variance)[:, None]
     return effects / unit, residuals @ basis[:, nuisance + tested :] / unit
-
-
-def _centred(residuals: Floats, present: Flags, model: Model) -> Floats:
-    """Less the nuisance columns' part on the present samples, by alternating projections."""
-    for _ in range(30):
-        residuals = model.adjust(residuals * present)
-    return residuals * present
 
 
 @dataclass(frozen=True)

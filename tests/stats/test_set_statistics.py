@@ -94,6 +94,27 @@ def test_rotation_is_calibrated_under_correlation(design):
     assert np.min(p) >= 1 / 257
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        Model(np.ones((4, 1)), np.eye(2)[[0, 0, 1, 1], 1:]),
+        Model(np.eye(3)[[0, 1, 2] * 2], np.eye(2)[[0, 0, 0, 1, 1, 1], 1:]),
+        Model(np.ones((6, 1)), np.eye(3)[[0, 1, 2] * 2, 1:]),
+    ],
+    ids=["2 v 2", "3 pairs", "3 groups of 2"],
+)
+def test_rotation_holds_its_level_when_few_samples_have_gaps(model):
+    membership, samples, p = numbered([range(60)], 60), len(model.effects), []
+    for seed in range(300):
+        generator = np.random.default_rng(seed)
+        values = generator.normal(size=(60, samples)) + 3 * generator.normal(size=samples)
+        values *= np.sqrt(4 / generator.chisquare(4, (60, 1)))
+        values[np.arange(60), generator.integers(samples, size=60)] = np.nan
+        p.append(rotation_p(fit_linear_model(values, model), membership, 128, seed))
+    assert (np.array(p) <= 0.01).mean() < 0.03
+    assert 0.12 < (np.array(p) <= 0.2).mean() < 0.28
+
+
 def test_results_do_not_depend_on_the_number_of_cores(monkeypatch):
     table, _ = experiment()
     values, membership = table.to_numpy(), Membership.of(windows(), list(table.index))
