@@ -74,7 +74,8 @@ class Pool:
         directions = np.hstack([self.effects, self.residuals])
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
         tested = self.effects.shape[1]
-        spread = np.linalg.eigvalsh(directions.T @ directions)
+        spread = np.linalg.svdvals(directions)[::-1] ** 2
+        spread = np.pad(spread, (directions.shape[1] - len(spread), 0))
         draws = np.random.default_rng(0).standard_normal((_ROTATIONS, len(spread), tested))
         explained = (np.linalg.qr(draws).Q ** 2).sum(axis=2) @ spread
         return float(np.mean(explained >= (directions[:, :tested] ** 2).sum()))
@@ -139,13 +140,17 @@ def _principal_axes(residuals: Floats) -> tuple[Floats, Floats]:
     """
     genes, directions = residuals.shape
     quiet = max(1, directions - genes // _GENES_PER_FACTOR)
+    empty = max(0, directions - genes)
+    if empty:  # in a large cohort, only the directions that the genes span need decomposing
+        residuals = np.linalg.qr(residuals.T, mode="r").T
     sizes = (residuals**2).sum(axis=1)
     for _ in range(3):
         weights = 1 / (sizes + np.median(sizes) + 1e-12)
         spread, axes = np.linalg.eigh(residuals.T * weights @ residuals)
+        spread = np.pad(spread, (empty, 0))
         spread[:quiet] = spread[:quiet].mean()
         spread = spread.clip(1e-6 * spread[-1] + 1e-12)
-        scores = residuals @ axes
+        scores = np.pad(residuals @ axes, ((0, 0), (empty, 0)))
         sizes = scores**2 @ (1 / spread)
     return scores, spread / spread[0] - 1
 

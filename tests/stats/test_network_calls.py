@@ -66,6 +66,14 @@ def test_a_region_doubles_the_recall_in_every_design(design, factors):
     assert fdp <= 0.12
 
 
+def test_shared_noise_is_removed_with_more_samples_than_genes():
+    model = Model(np.ones((300, 1)), np.tile([0.0, 1.0], 150)[:, None])
+    fit = fit_linear_model(simulate(0, 0.6, model=model, factors=4, genes=200), model)
+    z = Pool.of(fit).z
+    assert z[LOCAL].mean() > 1.5 * fit.z[LOCAL].mean()
+    assert np.abs(np.delete(z, LOCAL)).max() < 4
+
+
 def test_a_region_that_moves_both_ways_is_found():
     tables = (simulate(seed, np.tile([1.7, -1.7], 10)) for seed in range(20))
     plain, recall, fdp = performance((fit_linear_model(each, TWO_GROUPS) for each in tables), LOCAL)
