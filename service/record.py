@@ -71,6 +71,8 @@ def describe_inputs(**sources: Any) -> dict[str, Input]:
 def _describe(source: Any) -> Input:
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
+        if path.is_fifo():  # hashing would drain it
+            raise InputError(f"{source} is a pipe. Save it as a file, which may be gzipped.")
         try:
             with path.open("rb") as stream:
                 return Input(

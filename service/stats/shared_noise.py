@@ -142,7 +142,7 @@ def _principal_axes(residuals: Floats) -> tuple[Floats, Floats]:
     quiet = max(1, directions - genes // _GENES_PER_FACTOR)
     empty = max(0, directions - genes)
     if empty:  # in a large cohort, only the directions that the genes span need decomposing
-        residuals = np.linalg.qr(residuals.T, mode="r").T
+        residuals = np.linalg.qr(residuals.T).R.T
     sizes = (residuals**2).sum(axis=1)
     for _ in range(3):
         weights = 1 / (sizes + np.median(sizes) + 1e-12)

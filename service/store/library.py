@@ -8,9 +8,18 @@ from typing import Any
 import pandas as pd
 
 from eigenpath.errors import InputError
+from eigenpath.loader.write import Statements, node_key
 from eigenpath.queries import Query, library
 from eigenpath.store.database import Database
-from eigenpath.store.nodes import Named, require
+from eigenpath.store.nodes import require
+
+_NODE_PARAMETERS = {
+    "gene": "genes",
+    "pathway": "pathways",
+    "compound": "compounds",
+    "source": "compounds",
+    "target": "compounds",
+}
 
 
 def run_query(
@@ -26,7 +35,7 @@ def run_query(
     if query is None:
         return table
     if table.empty:
-        _explain_emptiness(database, parameters)
+        database.read(partial(_explain_emptiness, parameters=parameters))
     return table.drop(columns="path", errors="ignore")  # there for Browser to draw
 
 
@@ -47,9 +56,19 @@ def _complete(query: Query, given: Mapping[str, Any]) -> dict[str, Any]:
     return completed
 
 
-def _explain_emptiness(database: Database, parameters: Mapping[str, Any]) -> None:
+def _explain_emptiness(run: Statements, parameters: Mapping[str, Any]) -> None:
     """A mistyped name must not look like an experiment with no result."""
     for name, value in parameters.items():
-        if name == "network" or name.rpartition("_")[2] == "run":
-            kind: Named = "network" if name == "network" else "run"
-            database.read(partial(require, kind=kind, name=value))
+        if name.rpartition("_")[2] == "run":
+            require(run, "run", value)
+    if "network" not in parameters:
+        return
+    network = require(run, "network", parameters["network"])
+    for name, value in parameters.items():
+        if kind := _NODE_PARAMETERS.get(name):
+            prefix = node_key(network["prefix"], kind, "")
+            if not run("find_by_name", prefix=prefix, name=value):
+                raise InputError(
+                    f"None of the {kind} of {network['name']} is called {value!r}. "
+                    "Give its KEGG id, or its name as KEGG spells it."
+                )

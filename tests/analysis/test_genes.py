@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -136,6 +138,12 @@ def test_set_members_that_the_table_lacks_are_named():
     notes = " ".join(run.record.notes)
     assert "2 of the sets' 4 members are not in the table, such as '10-Sep', 'gone'" in notes
     assert "damaged these ids in the sets: '10-Sep'." in notes
+
+
+def test_a_pipe_is_refused_and_not_drained(tmp_path):
+    os.mkfifo(tmp_path / "table")
+    with pytest.raises(ep.InputError, match="is a pipe"):
+        analyze(tmp_path / "table", None)
 
 
 def test_numeric_ids_work_as_text():
