@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenpath.analysis.design import Design
 from eigenpath.analysis.mapping import merge_note, merge_rows, other_rows
-from eigenpath.analysis.scale import as_logs_notes, detect_scale, size_factors
+from eigenpath.analysis.scale import as_logs, settle_scale, size_factors
 from eigenpath.arrays import Flags, Floats
 from eigenpath.errors import InputError
 from eigenpath.options import Scale
@@ -33,13 +33,12 @@ def log_expression(
     table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
 ) -> Expression:
     """Normalise on the whole table, then merge the `rows` of each wanted gene."""
-    found = "as given by --scale" if scale else "found from the values; --scale overrides it"
-    scale = scale or detect_scale(table)
+    scale, found = settle_scale(table, scale)
     enough = min(mask.sum() for mask in design.group_masks) if design.groups else 3
     enough = min(enough, max(3, table.shape[1] // 4))
     floor, offset = -np.inf, 0.0
     if scale == "log":
-        notes = as_logs_notes(table, design, found)
+        table, notes = as_logs(table, design, found)
     else:
         table = table / size_factors(table, design.samples.index)
     if scale == "counts":

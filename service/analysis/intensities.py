@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenpath.analysis.design import Design
 from eigenpath.analysis.mapping import merge_note, merge_rows
-from eigenpath.analysis.scale import as_logs_notes, detect_scale, global_shift, size_factors
+from eigenpath.analysis.scale import as_logs, detect_scale, global_shift, settle_scale, size_factors
 from eigenpath.arrays import Flags, Floats
 from eigenpath.options import Scale
 
@@ -34,10 +34,10 @@ def as_published(
 def prepare(
     table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
 ) -> Intensities:
-    found = "as given by --scale" if scale else "found from the values; --scale overrides it"
-    scale = "log" if (scale or detect_scale(table)) == "log" else "linear"
+    scale, found = settle_scale(table, scale)
+    scale = "log" if scale == "log" else "linear"
     if scale == "log":
-        notes = as_logs_notes(table, design, found)
+        table, notes = as_logs(table, design, found)
     else:
         table = np.where(table > 0, table, np.nan)
         log_factors = np.log2(size_factors(table[_detected(table, design)], design.samples.index))

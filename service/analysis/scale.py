@@ -11,7 +11,21 @@ from eigenpath.options import Scale
 from eigenpath.stats.linear_model import fit_linear_model, is_testable
 
 _LARGEST_LOG = 100
+_SMALLEST_LOG_INTENSITY = 4
 _SLIGHT_SHIFT = 0.15
+
+
+def settle_scale(values: Floats, given: Scale | None) -> tuple[Scale, str]:
+    """The scale to prepare the values by, and in words how it is known."""
+    if given:
+        return given, "as given by --scale"
+    scale = detect_scale(values)
+    if scale == "linear" and ((values < 0).any(axis=1) & (values > 0).any(axis=1)).mean() > 0.9:
+        raise InputError(
+            "The values are too large for logs, and centred on zero as by Pareto scaling, so they "
+            "give no fold changes. Give the values from before they were scaled."
+        )
+    return scale, "found from the values; --scale overrides it"
 
 
 def detect_scale(values: Floats) -> Scale:
@@ -24,16 +38,28 @@ def detect_scale(values: Floats) -> Scale:
     if np.quantile(present[:: 1 + len(present) // 100_000], 0.99) > _LARGEST_LOG:
         return "linear"
     rows = values[(values > 0).sum(axis=1) > 1]
-    if present.min() < 0 or len(rows) == 0:
+    if len(rows) == 0:
         return "log"
-    return "linear" if _are_ratios(rows) or _noise_is_proportional(rows) else "log"
+    if present.min() < 0:
+        unlogged = _negatives_are_incidental(present) and _noise_is_proportional(rows.clip(0))
+    else:
+        unlogged = _are_ratios(rows) or _noise_is_proportional(rows)
+    return "linear" if unlogged else "log"
+
+
+def _negatives_are_incidental(present: Floats) -> bool:
+    """Subtracting a blank leaves a few slight ones, and a code for "missing" leaves one value."""
+    negatives = present[present < 0]
+    slight = -np.median(negatives) < 0.02 * np.quantile(present, 0.99)
+    return bool(len(negatives) < len(present) / 4 and (slight or np.ptp(negatives) == 0))
 
 
 def _are_ratios(rows: Floats) -> bool:
     """Divided by its own median, mean or control, every feature has values on both sides of 1."""
     lowest, highest = np.nanmin(rows, axis=1), np.nanmax(rows, axis=1)
     telling = (lowest > 0) & (lowest < highest)  # logs of sparse counts pass 1 on their way from 0
-    return bool((telling & (lowest <= 1) & (highest >= 1)).sum() > 0.8 * telling.sum())
+    around_one = (telling & (lowest <= 1) & (highest >= 1)).sum() > 0.8 * telling.sum()
+    return bool(around_one and np.nanmedian(rows) < 1.5)
 
 
 def _noise_is_proportional(rows: Floats) -> bool:
@@ -73,9 +99,13 @@ def global_shift(levels: Floats, design: Design) -> str | None:
     return f"a global shift with the phenotype: {fit.effect[0]:+.2f} in log2 (p = {fit.p[0]:.2g})"
 
 
-def as_logs_notes(table: Floats, design: Design, found: str) -> list[str]:
-    """Logs are trusted to be normalised, so say when they do not look it."""
+def as_logs(table: Floats, design: Design, found: str) -> tuple[Floats, list[str]]:
+    """The table, with notes. Logs are trusted to be normalised, so say if they do not look it."""
     notes = [f"The values are taken as log2 ({found}), and were not transformed."]
+    zeros = table == 0
+    if zeros.any() and (table[table < _SMALLEST_LOG_INTENSITY] == 0).all():
+        table = np.where(zeros, np.nan, table)
+        notes.append(f"{zeros.sum():,} zeros lie far below all other values, and count as missing.")
     rows = table[~np.isnan(table).any(axis=1)]
     if len(rows) and (
         shift := global_shift(np.median(rows - rows.mean(axis=1, keepdims=True), axis=0), design)
@@ -84,4 +114,4 @@ def as_logs_notes(table: Floats, design: Design, found: str) -> list[str]:
             f"The table has {shift}. If that is depth or loading, give unlogged values, "
             "which are normalised."
         )
-    return notes
+    return table, notes

@@ -18,6 +18,7 @@ from eigenpath.readers.ranking import is_results_table
 from eigenpath.readers.sheets import Classes, Match, match_sheet, read_sheet
 
 _NAME_COLUMNS = 8  # sample names are sought in this many columns of text
+_MISSING_CODES = (-99, -999, -9999)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,10 @@ def read_experiment(
 
     index = pd.Index(matrix.features, dtype=str)
     values = pd.DataFrame(matrix.values, index, described.index.rename(None), copy=False)
-    if (empty := np.asarray(np.isnan(matrix.values).all(axis=0))).any():
+    if (coded := np.isin(matrix.values, _MISSING_CODES)).any():
+        notes.append(f"{coded.sum():,} cells of {matrix.values[coded][0]:g} count as missing.")
+        values = values.mask(coded)
+    if (empty := np.asarray(values.isna().all())).any():
         notes.append(f"Left out, as they have no values: {listing(values.columns[empty])}.")
         values, described = values.loc[:, ~empty], described[~empty]
     annotations = matrix.annotations.set_axis(index)

@@ -111,13 +111,23 @@ def test_ratios_to_a_reference_are_not_taken_for_logs(seed, centre, controls):
     assert detect_scale(np.log2(ratios)) == detect_scale(np.log10(values / 30)) == "log"
 
 
+@given(st.integers(0, 1000))
+def test_a_few_negatives_do_not_make_peak_areas_logs(seed):
+    logs = experiment(seed=seed)[0].to_numpy()
+    areas = 2**logs / 1e5
+    lowest = np.quantile(areas, 0.05)
+    assert detect_scale(areas - lowest) == "linear"
+    assert detect_scale(np.where(areas < lowest, -1, areas)) == "linear"
+    assert detect_scale(logs - 6.3) == detect_scale(np.log10(2**logs / 80)) == "log"
+
+
 @given(st.integers(0, 1000), st.sampled_from([6, 100]))
 def test_logged_counts_are_not_logged_again(seed, samples):
     generator = np.random.default_rng(seed)
     counts = generator.poisson(
         generator.lognormal(0, 3, (2000, 1)) * generator.gamma(20, 0.05, (2000, samples))
     )
-    assert detect_scale(np.log2(counts + 1)) == "log"
+    assert detect_scale(np.log2(counts + 1)) == detect_scale(np.log2(counts + 0.5)) == "log"
 
 
 @given(st.lists(st.floats(0.1, 10), min_size=2, max_size=6))

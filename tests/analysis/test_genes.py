@@ -133,6 +133,23 @@ def test_logs_that_do_not_look_normalised_are_pointed_out():
     assert any("global shift with the phenotype: +1.0" in note for note in notes)
 
 
+def test_numbers_that_stand_for_missing_logs_are_missing():
+    table, samples = experiment(shifts=PLANTED)
+    gaps = np.random.default_rng(0).random(table.shape) < 0.05
+    zeroed, coded, blank = (analyze(table.mask(gaps, each), samples) for each in (0, -999, np.nan))
+    pd.testing.assert_frame_equal(zeroed.genes, blank.genes)
+    pd.testing.assert_frame_equal(coded.genes, blank.genes)
+    assert f"{gaps.sum()} zeros lie far below" in " ".join(zeroed.record.notes)
+    near_zero = analyze((table - 7).clip(lower=0), samples)
+    assert "zeros" not in " ".join(near_zero.record.notes)
+
+
+def test_centred_intensities_are_refused():
+    table, samples = experiment()
+    with pytest.raises(ep.InputError, match="centred on zero"):
+        analyze((2**table).sub((2**table).mean(axis=1), axis=0), samples)
+
+
 def test_set_members_that_the_table_lacks_are_named():
     run = analyze(*experiment(), {"some": ["g001", "g002", "gone", "10-Sep"]})
     notes = " ".join(run.record.notes)
