@@ -11,8 +11,13 @@ import pandas as pd
 from eigenpath.arrays import Sets
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Catalogue, Members, Network
-from eigenpath.matching import Matching, match_compounds, match_genes, translate_sets
-from eigenpath.matching.record import note_absent_members
+from eigenpath.matching import (
+    Matching,
+    match_compounds,
+    match_genes,
+    note_absent_members,
+    translate_sets,
+)
 from eigenpath.options import Options
 from eigenpath.readers import Experiment, read_experiment, read_id_map, read_sets
 from eigenpath.record import Record, Request, RunKind, describe_inputs

@@ -58,12 +58,13 @@ def _complete(query: Query, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _explain_emptiness(run: Statements, parameters: Mapping[str, Any]) -> None:
     """A mistyped name must not look like an experiment with no result."""
+    network_name = parameters.get("network")
     for name, value in parameters.items():
         if name.rpartition("_")[2] == "run":
-            require(run, "run", value)
-    if "network" not in parameters:
+            network_name = require(run, "run", value).get("network")
+    if network_name is None:
         return
-    network = require(run, "network", parameters["network"])
+    network = require(run, "network", network_name)
     for name, value in parameters.items():
         if kind := _NODE_PARAMETERS.get(name):
             prefix = node_key(network["prefix"], kind, "")

@@ -150,6 +150,7 @@ def test_questions_across_runs(graph, demo, analyze):
         ("drivers", {"run": "dmeo"}, "no run named 'dmeo'"),
         ("gene_neighbourhood", {"network": "demo", "gene": "ERG0"}, "genes of demo .* 'ERG0'"),
         ("route", {"network": "demo", "source": "pyruvate", "target": "gold"}, "called 'gold'"),
+        ("pathway_response", {"run": "demo", "pathway": "TCA"}, "pathways of demo .* 'TCA'"),
         ("drivers", {}, "takes --param run="),
         ("driverz", {}, "no query named"),
         ("leading_sets", {"run": "demo", "limit": "few"}, "must be a number"),
