@@ -18,14 +18,14 @@ from protocols import shared_folder
 
 import eigenpath as ep
 from eigenpath.server import ManagedServer
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 CENSUS = """
 MATCH (node:Eigenpath) WHERE NOT node:Store
 RETURN count(node) AS nodes, sum(COUNT { (node)-->() }) AS edges
 """
 # Imports come first, so that the random moment falls within the command's real work.
-CLIENT = "import eigenpath.cli, eigenpath.client; print(flush=True); eigenpath.cli.main()"
+CLIENT = "import eigenpath.cli, eigenpath.client.graph; print(flush=True); eigenpath.cli.main()"
 
 
 def steps(kgml: Path, analysis: list[str | Path]) -> dict[str, list[str | Path]]:

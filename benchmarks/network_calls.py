@@ -13,11 +13,11 @@ import pandas as pd
 import protocols
 
 import eigenpath as ep
-from eigenpath.analysis.design import plan_design
-from eigenpath.analysis.set_tests import changed_p, published_test
-from eigenpath.arrays import Flags
-from eigenpath.options import Options
+from eigenpath.analysis.design.plan import plan_design
+from eigenpath.analysis.genes.set_tests import changed_p, published_test
+from eigenpath.request.options import Options
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Flags
 from eigenpath.stats.linear_model import fit_linear_model
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.neighbours import Neighbours

@@ -12,9 +12,9 @@ import neo4j
 import pandas as pd
 
 import eigenpath as ep
-from eigenpath.arrays import Sets
 from eigenpath.loader.network import KINDS
 from eigenpath.loader.write import LABELS
+from eigenpath.stats.arrays import Sets
 
 _READ_INPUTS = """
 x <- as.matrix(read.delim("table.tsv", row.names = 1))

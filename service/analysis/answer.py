@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from eigenpath.run import GeneRun, Run
+from eigenpath.results.run import GeneRun, Run
 from eigenpath.sets.cuts import LAPLACIAN_NAME
 
 

@@ -13,7 +13,7 @@ from eigenpath.analysis.enrichment import over_representation
 from eigenpath.analysis.job import MEMBERS, SetSource
 from eigenpath.errors import InputError
 from eigenpath.readers import write_table
-from eigenpath.run import Run
+from eigenpath.results.run import Run
 
 if TYPE_CHECKING:
     from eigenpath.report import Figure

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.design.sheet import listing
 from eigenpath.analysis.job import SetSource, given_sets
-from eigenpath.analysis.sheet import listing
-from eigenpath.arrays import Flags, Sets
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
 from eigenpath.matching import match_compounds, match_genes, translate_sets
 from eigenpath.readers import read_experiment, read_list, read_ranking
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Flags, Sets
 from eigenpath.stats.fisher import fisher_p
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from eigenpath.arrays import Sets
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Catalogue, Members, Network
 from eigenpath.matching import (
@@ -18,9 +17,10 @@ from eigenpath.matching import (
     note_absent_members,
     translate_sets,
 )
-from eigenpath.options import Options
 from eigenpath.readers import Experiment, read_experiment, read_id_map, read_sets
-from eigenpath.record import Record, Request, RunKind, describe_inputs
+from eigenpath.request.options import Options
+from eigenpath.results.record import Record, Request, RunKind, describe_inputs
+from eigenpath.stats.arrays import Sets
 
 SetSource = Sets | str | os.PathLike[str]
 MEMBERS: dict[RunKind, Members] = {"genes": "genes", "metabolites": "compounds"}

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.genes.set_tests import SetTest
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.regions import find_regions
-from eigenpath.analysis.set_tests import SetTest
-from eigenpath.arrays import Sets
+from eigenpath.analysis.published.regions import find_regions
+from eigenpath.stats.arrays import Sets
 from eigenpath.stats.loadings import Components
 
 SHOWN_COMPONENTS = 10

@@ -13,7 +13,7 @@ import click
 import pandas as pd
 
 from eigenpath.readers import write_table
-from eigenpath.run import GeneRun, Run
+from eigenpath.results.run import GeneRun, Run
 
 _SHOWN = 12
 _NARROWEST = 14

@@ -107,7 +107,7 @@ def joint(gene_run: str, metabolite_run: str, output: Path | None, form: str) ->
     """Show the reactions where a driver meets a changed substrate or product."""
     from eigenpath.cli.printing import print_table
     from eigenpath.context.views import joint_view
-    from eigenpath.export import write_graphml
+    from eigenpath.export.runs import write_graphml
 
     with ep.connect() as graph:
         meetings = graph.joint(gene_run, metabolite_run)

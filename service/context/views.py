@@ -9,7 +9,7 @@ import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Kind
-from eigenpath.run import Run
+from eigenpath.results.run import Run
 
 ViewKind = Literal["pathways", "compounds", "links"]
 _KINDS: dict[Kind, str] = {"genes": "gene", "compounds": "compound"}

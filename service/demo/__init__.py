@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from eigenpath.client import Graph
+from eigenpath.client.graph import Graph
 from eigenpath.demo.network import ORGANISM, write_kgml
 from eigenpath.demo.simulate import PLANTED, simulate
 from eigenpath.readers import write_table
-from eigenpath.run import GeneRun, MetaboliteRun
+from eigenpath.results.run import GeneRun, MetaboliteRun
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from uuid import uuid4
 
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 
 def vega_bundle() -> str:

@@ -7,7 +7,7 @@ from eigenpath.report import charts
 from eigenpath.report.charts import chart, colours, data, guide_line, quantity, tooltip
 from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.text import number, probability, wrap
-from eigenpath.run import Run
+from eigenpath.results.run import Run
 
 _MOST_BARS, _MOST_DOTS, _MOST_SUMS = 1500, 20, 6
 _WAYS = {"up": charts.UP, "down": charts.DOWN}

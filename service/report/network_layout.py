@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from eigenpath.arrays import Floats
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.blas import one_blas_thread
 
 _PIVOTS, _STEPS = 80, 50

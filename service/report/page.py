@@ -12,7 +12,7 @@ from eigenpath.report.bundle import vega_bundle
 from eigenpath.report.runs import run_figures
 from eigenpath.report.tables import mapping_summary, tables
 from eigenpath.report.text import hit_noun, probability
-from eigenpath.run import Run
+from eigenpath.results.run import Run
 
 MOST_ROWS = 300
 _NOTEBOOK_ROWS = 10

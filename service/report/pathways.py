@@ -12,7 +12,7 @@ from eigenpath.report import charts
 from eigenpath.report.cards import GAP, PAD, WIDTH, Card, Hit, linked_card, moved, plain_card, stack
 from eigenpath.report.figure import VEGA, Figure, Spec
 from eigenpath.report.text import fold_change, hit_noun, probability, wrap
-from eigenpath.run import GeneRun, Run
+from eigenpath.results.run import GeneRun, Run
 
 MOST_HITS = 400
 _COLUMNS = 3

@@ -8,7 +8,7 @@ from eigenpath.report.figure import Figure
 from eigenpath.report.pathways import pathways_figure
 from eigenpath.report.samples import scores_figure, variance_figure
 from eigenpath.report.text import hit_noun, wrap
-from eigenpath.run import MetaboliteRun, Run
+from eigenpath.results.run import MetaboliteRun, Run
 
 _MOST_REGIONS = 40
 

@@ -6,7 +6,7 @@ from eigenpath.report import charts
 from eigenpath.report.charts import chart, data, quantity, tooltip
 from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.text import wrap
-from eigenpath.run import Run
+from eigenpath.results.run import Run
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from eigenpath.report.text import fold_change, number, probability
-from eigenpath.run import GeneRun, Run
+from eigenpath.results.run import GeneRun, Run
 
 _MOST_NAMES = 60
 

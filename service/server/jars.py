@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from filelock import FileLock
 
 from eigenpath.errors import ServerError
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 if TYPE_CHECKING:
     import httpx

@@ -15,7 +15,7 @@ from eigenpath.errors import InputError, ServerError, StoreError
 from eigenpath.server.endpoint import DATABASE, Endpoint, Health
 from eigenpath.server.folder import Folder, Record
 from eigenpath.server.process import alive, end, find_server, listens, server_process
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 if TYPE_CHECKING:
     from eigenpath.server.runtime import Runtime

@@ -16,7 +16,7 @@ from eigenpath.server.folder import Folder
 from eigenpath.server.jars import checked_jars, pinned
 from eigenpath.server.java import find_java
 from eigenpath.server.process import server_arguments
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 _DEFAULT_HEAP = ("-XX:MaxRAMPercentage=50", "-XX:ErgoHeapSizeLimit=4g")
 _OPTIONS = (

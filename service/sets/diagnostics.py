@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigenpath.arrays import Floats, Sets
 from eigenpath.loader.network import Members, Network
 from eigenpath.sets.laplacian import adjacency
+from eigenpath.stats.arrays import Floats, Sets
 from eigenpath.stats.membership import Membership
 
 

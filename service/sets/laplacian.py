@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from eigenpath.arrays import Floats, Integers
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Kind, Network
+from eigenpath.stats.arrays import Floats, Integers
 
 MAX_DENSE_NODES = 20_000
 # Closer variances count as one repeated eigenvalue: LAPACK cannot tell their vectors apart.

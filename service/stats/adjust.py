@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenpath.arrays import Floats
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.membership import Membership
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Floats, Integers
+from eigenpath.stats.arrays import Floats, Integers
 
 
 def fisher_p(

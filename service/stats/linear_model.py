@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Flags, Floats, Integers
+from eigenpath.stats.arrays import Flags, Floats, Integers
 
 _SMALLEST_P = 1e-300
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Floats
+from eigenpath.stats.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import reduce
 
 import numpy as np
 
-from eigenpath.arrays import Floats, Integers
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Floats, Integers
 from eigenpath.stats.linear_model import Model, orthonormal_basis
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.resampling import in_blocks

@@ -8,7 +8,7 @@ from itertools import chain, compress, repeat
 import numpy as np
 from scipy import sparse
 
-from eigenpath.arrays import Flags, Floats, Integers, Sets
+from eigenpath.stats.arrays import Flags, Floats, Integers, Sets
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from eigenpath.arrays import Floats, Integers
+from eigenpath.stats.arrays import Floats, Integers
 from eigenpath.stats.membership import Membership
 
 NEIGHBOURS = 20

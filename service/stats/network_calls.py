@@ -7,8 +7,8 @@ experiment, and becomes the gene's weight in a weighted Benjamini-Hochberg proce
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Floats
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.neighbours import Neighbours
 from eigenpath.stats.shared_noise import Pool

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from eigenpath.arrays import Floats, Integers
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Floats, Integers
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.resampling import in_blocks
 

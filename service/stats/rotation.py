@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenpath.arrays import Floats, Integers
+from eigenpath.stats.arrays import Floats, Integers
 from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.resampling import in_blocks

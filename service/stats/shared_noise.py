@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from eigenpath.arrays import Floats
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.linear_model import Fit, fit_linear_model, is_testable
 
 # With fewer genes than are enough, others join them. With fewer than the fewest, nothing is learnt.

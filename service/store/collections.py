@@ -6,11 +6,12 @@ import logging
 from dataclasses import dataclass
 from functools import cached_property
 
-from eigenpath.arrays import Sets
 from eigenpath.loader.network import Members
-from eigenpath.loader.write import LABELS, Statements, Writer, node_key
-from eigenpath.options import SetChoice
+from eigenpath.loader.write import LABELS
+from eigenpath.loader.writer import Statements, Writer, node_key
+from eigenpath.request.options import SetChoice
 from eigenpath.sets.cuts import laplacian_sets, pathway_sets
+from eigenpath.stats.arrays import Sets
 from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork
 from eigenpath.store.nodes import find

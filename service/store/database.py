@@ -10,10 +10,10 @@ from neo4j import exceptions
 from neo4j.graph import Entity, Path
 
 from eigenpath.errors import InputError, ServerError, StoreError
-from eigenpath.loader.write import Statements
+from eigenpath.loader.writer import Statements
 from eigenpath.queries import statement
 from eigenpath.server import ManagedServer
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 FORMAT = 1
 _URI = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?[\w=&-]+)?")

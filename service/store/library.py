@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from eigenpath.errors import InputError
-from eigenpath.loader.write import Statements, node_key
+from eigenpath.loader.writer import Statements, node_key
 from eigenpath.queries import Query, library
 from eigenpath.store.database import Database
 from eigenpath.store.nodes import require

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from eigenpath.errors import StoreError
 from eigenpath.loader.network import KINDS, ROLES, Catalogue, Kind, Maps, Network, Pathway, Role
-from eigenpath.loader.write import Statements, Writer, node_key, write_network
+from eigenpath.loader.write import write_network
+from eigenpath.loader.writer import Statements, Writer, node_key
 from eigenpath.store.nodes import Properties, find, key_of, new_owner, read_packs, require
 
 

@@ -5,7 +5,7 @@ import zlib
 from typing import Any, Literal
 
 from eigenpath.errors import InputError, StoreError
-from eigenpath.loader.write import Statements
+from eigenpath.loader.writer import Statements
 
 Named = Literal["network", "run"]
 Properties = dict[str, Any]

@@ -7,9 +7,9 @@ import pandas as pd
 
 from eigenpath.errors import StoreError
 from eigenpath.loader.network import Network
-from eigenpath.loader.write import Statements, Writer
-from eigenpath.record import Record, Request
-from eigenpath.run import GeneRun, MetaboliteRun, Run
+from eigenpath.loader.writer import Statements, Writer
+from eigenpath.results.record import Record, Request
+from eigenpath.results.run import GeneRun, MetaboliteRun, Run
 from eigenpath.store.collections import GIVEN, Collection
 from eigenpath.store.nodes import Properties, find, key_of, new_owner, read_packs, require
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from toys import experiment, windows
 
 import eigenpath as ep
-from eigenpath.analysis.design import plan_design
-from eigenpath.analysis.scale import detect_scale, size_factors
-from eigenpath.options import Options
+from eigenpath.analysis.design.plan import plan_design
+from eigenpath.analysis.preparation.scale import detect_scale, size_factors
+from eigenpath.request.options import Options
 
 SHEET = pd.DataFrame(
     {

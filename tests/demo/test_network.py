@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from eigenpath.demo.network import write_kgml
-from eigenpath.loader.read import read_kgml
+from eigenpath.loader.kegg.read import read_kgml
 from eigenpath.matching import match_compounds
 from eigenpath.sets.cuts import laplacian_sets, pathway_sets
 

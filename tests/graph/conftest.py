@@ -9,7 +9,7 @@ import pytest
 import eigenpath as ep
 from eigenpath.demo import run_demo
 from eigenpath.server import ManagedServer
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 
 @pytest.fixture(scope="package", autouse=True)

@@ -9,7 +9,7 @@ import pytest
 
 import eigenpath as ep
 from eigenpath.server import ManagedServer
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 
 @pytest.fixture(scope="module")

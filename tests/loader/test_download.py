@@ -9,9 +9,9 @@ from kegg_server import KeggServer
 
 from eigenpath.demo.network import write_kgml
 from eigenpath.errors import SourceError
-from eigenpath.loader import download as downloading
-from eigenpath.loader.download import ATTEMPTS, download
-from eigenpath.loader.read import read_kgml
+from eigenpath.loader.kegg import download as downloading
+from eigenpath.loader.kegg.download import ATTEMPTS, download
+from eigenpath.loader.kegg.read import read_kgml
 
 MAP = "/get/demo00003/kgml"
 LOGIN_PAGE = b"<html><body>Sign in to use this network</body></html>\n"

@@ -7,7 +7,7 @@ import pytest
 from toys import kgml, network_of
 
 import eigenpath as ep
-from eigenpath.loader import source
+from eigenpath.loader.kegg import source
 
 FIRST = kgml("00010", {"R1": ("a b", "C1", "C2"), "R2": ("c", "C2", "C3")})
 SECOND = kgml("00020", {"R2": ("c", "C2", "C4")}, title="Second")

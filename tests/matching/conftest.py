@@ -2,8 +2,8 @@
 
 import pytest
 
+from eigenpath.loader.kegg.read import read_kgml
 from eigenpath.loader.network import Catalogue, Network, Pathway
-from eigenpath.loader.read import read_kgml
 
 # id: (names, whether it reacts, the number of maps that draw it)
 COMPOUNDS = {

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from eigenpath.cli.db import db
 from eigenpath.server import ManagedServer
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from eigenpath.errors import ServerError
 from eigenpath.server.jars import Jar, checked_jars, pinned
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 CONTENT = {f"org/part/{n}/part-{n}.jar": bytes([n]) * 1000 for n in range(12)}
 JARS = [Jar(path, len(data), hashlib.sha256(data).hexdigest()) for path, data in CONTENT.items()]

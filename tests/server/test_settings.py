@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from eigenpath.errors import InputError
-from eigenpath.settings import Settings
+from eigenpath.server.settings import Settings
 
 
 def test_variables_as_people_type_them(monkeypatch):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigenpath.arrays import Flags, Floats
 from eigenpath.stats.adjust import holm
+from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.fisher import fisher_p
 from eigenpath.stats.membership import Membership
 

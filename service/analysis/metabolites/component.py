@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenpath.analysis.design import Design
-from eigenpath.arrays import Floats
+from eigenpath.analysis.design.plan import Design
 from eigenpath.errors import InputError
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.linear_model import fit_linear_model
 from eigenpath.stats.loadings import Components
 

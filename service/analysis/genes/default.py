@@ -5,19 +5,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.design import plan_design
-from eigenpath.analysis.drivers import GENE_Q
-from eigenpath.analysis.expression import log_expression
+from eigenpath.analysis.design.plan import plan_design
+from eigenpath.analysis.genes.ranked import run_ranking
+from eigenpath.analysis.genes.set_tests import (
+    changed_p,
+    default_test,
+    needs_wider_pool,
+    published_test,
+)
 from eigenpath.analysis.job import Job, SetSource
-from eigenpath.analysis.mapping import USED, mapping_table, rows_by_feature
-from eigenpath.analysis.ranked_genes import run_ranking
-from eigenpath.analysis.set_tests import changed_p, default_test, needs_wider_pool, published_test
+from eigenpath.analysis.preparation.expression import log_expression
+from eigenpath.analysis.preparation.mapping import USED, mapping_table, rows_by_feature
+from eigenpath.analysis.published.drivers import GENE_Q
 from eigenpath.analysis.tables import gene_tables, sample_tables
-from eigenpath.arrays import Floats
 from eigenpath.errors import DesignError
 from eigenpath.loader.network import Network
-from eigenpath.run import GeneRun
+from eigenpath.results.run import GeneRun
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.blas import one_blas_thread
 from eigenpath.stats.linear_model import Model, fit_linear_model, is_testable
 from eigenpath.stats.loadings import principal_components

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from eigenpath.loader.errors import SourceError
-from eigenpath.loader.kgml import strip_prefix
+from eigenpath.loader.kegg.kgml import strip_prefix
 from eigenpath.loader.network import Catalogue
 
 Replies = Mapping[str, bytes]

@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from eigenpath.arrays import Floats, Integers, Sets
 from eigenpath.sets.cuts import LAPLACIAN_NAME
+from eigenpath.stats.arrays import Floats, Integers, Sets
 from eigenpath.stats.membership import Membership
 
 MOST_REGIONS = 25

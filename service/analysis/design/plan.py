@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.sheet import labels, listing, numbers, select, spelling
-from eigenpath.arrays import Floats, Integers
+from eigenpath.analysis.design.sheet import labels, listing, numbers, select, spelling
 from eigenpath.errors import DesignError
-from eigenpath.options import Options
+from eigenpath.request.options import Options
+from eigenpath.stats.arrays import Floats, Integers
 from eigenpath.stats.linear_model import Model
 
 _CONTROL = re.compile(

@@ -13,20 +13,20 @@ import neo4j
 import pandas as pd
 
 from eigenpath.analysis.compare import Comparison, compare_runs
-from eigenpath.analysis.genes import run_genes
-from eigenpath.analysis.metabolites import run_metabolites
+from eigenpath.analysis.genes.default import run_genes
+from eigenpath.analysis.metabolites.default import run_metabolites
+from eigenpath.client.progress import progress_bar
+from eigenpath.client.workspace import Workspace
 from eigenpath.errors import InputError, SourceError
 from eigenpath.loader.network import Network
-from eigenpath.options import SetChoice
-from eigenpath.progress import progress_bar
-from eigenpath.run import GeneRun, MetaboliteRun, Run
-from eigenpath.settings import Settings
+from eigenpath.request.options import SetChoice
+from eigenpath.results.run import GeneRun, MetaboliteRun, Run
+from eigenpath.server.settings import Settings
 from eigenpath.store.database import Database
 from eigenpath.store.library import run_query
 from eigenpath.store.networks import delete_network, save_network
 from eigenpath.store.nodes import require
 from eigenpath.store.runs import delete_run
-from eigenpath.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -119,7 +119,7 @@ class Graph:
         output: str | os.PathLike[str] | None = None,
     ) -> pd.DataFrame:
         """Run each row of a plan that is not stored yet. Returns every row's `status`."""
-        from eigenpath.batch import run_batch
+        from eigenpath.client.batch import run_batch
 
         return run_batch(self._workspace, plan, executor, None if output is None else Path(output))
 
@@ -169,7 +169,7 @@ class Graph:
         return run_query(self._database, query, {**(parameters or {}), **more}, write)
 
     def _read(self, source: str) -> Network:
-        from eigenpath.loader.read import read_kgml
+        from eigenpath.loader.kegg.read import read_kgml
 
         if Path(source).expanduser().exists():
             return read_kgml(source)
@@ -177,7 +177,7 @@ class Graph:
             raise SourceError(
                 f"{source} is no file or folder, and no KEGG organism code such as sce or hsa."
             )
-        from eigenpath.loader.download import KEGG_REST, download
+        from eigenpath.loader.kegg.download import KEGG_REST, download
 
         with progress_bar(f"Downloading {source} from KEGG") as progress:
             url = self._settings.kegg_url or KEGG_REST

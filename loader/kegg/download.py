@@ -16,7 +16,7 @@ import httpx
 from filelock import FileLock
 
 from eigenpath.loader.errors import SourceError
-from eigenpath.loader.kgml import parse_kgml, strip_prefix
+from eigenpath.loader.kegg.kgml import parse_kgml, strip_prefix
 
 KEGG_REST = "https://rest.kegg.jp"
 TERMS = (

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.design import Design
-from eigenpath.analysis.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
-from eigenpath.arrays import Flags, Floats
+from eigenpath.analysis.design.plan import Design
+from eigenpath.analysis.published.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
 from eigenpath.stats.adjust import benjamini_hochberg, simes
+from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.competitive import random_set_p
 from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.maxmean import maxmean_test

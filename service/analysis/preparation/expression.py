@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenpath.analysis.design import Design
-from eigenpath.analysis.mapping import merge_note, merge_rows, other_rows
-from eigenpath.analysis.scale import as_logs, settle_scale, size_factors
-from eigenpath.arrays import Flags, Floats
+from eigenpath.analysis.design.plan import Design
+from eigenpath.analysis.preparation.mapping import merge_note, merge_rows, other_rows
+from eigenpath.analysis.preparation.scale import as_logs, settle_scale, size_factors
 from eigenpath.errors import InputError
-from eigenpath.options import Scale
+from eigenpath.request.options import Scale
+from eigenpath.stats.arrays import Flags, Floats
 
 LOW_COUNT = 10
 _NORMALISED = "were normalised by the median of ratios and logged"

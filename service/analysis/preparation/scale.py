@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.design import Design
-from eigenpath.analysis.sheet import listing
-from eigenpath.arrays import Floats
+from eigenpath.analysis.design.plan import Design
+from eigenpath.analysis.design.sheet import listing
 from eigenpath.errors import InputError
-from eigenpath.options import Scale
+from eigenpath.request.options import Scale
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.linear_model import fit_linear_model, is_testable
 
 _LARGEST_LOG = 100

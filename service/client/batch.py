@@ -15,16 +15,16 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from eigenpath.analysis.genes import run_genes
+from eigenpath.analysis.design.sheet import listing
+from eigenpath.analysis.genes.default import run_genes
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.metabolites import run_metabolites
-from eigenpath.analysis.sheet import listing
+from eigenpath.analysis.metabolites.default import run_metabolites
+from eigenpath.client.progress import progress_bar
+from eigenpath.client.workspace import Task, Workspace
 from eigenpath.errors import EigenpathError, InputError, ServerError
-from eigenpath.options import Options, SetChoice
-from eigenpath.progress import progress_bar
 from eigenpath.readers import read_records
-from eigenpath.run import Run
-from eigenpath.workspace import Task, Workspace
+from eigenpath.request.options import Options, SetChoice
+from eigenpath.results.run import Run
 
 log = logging.getLogger("eigenpath")
 _FILES = {"table", "samples", "sets", "id_map"}

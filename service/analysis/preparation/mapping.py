@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from eigenpath.arrays import Flags, Floats
 from eigenpath.loader.network import Catalogue
 from eigenpath.matching import Matching
+from eigenpath.stats.arrays import Flags, Floats
 
 USED = "used"
 

@@ -9,9 +9,9 @@ import networkx as nx
 from eigenpath.context.views import ViewKind
 from eigenpath.errors import InputError
 from eigenpath.readers import write_table
-from eigenpath.record import describe_inputs
 from eigenpath.report import render_report, save_figures
-from eigenpath.run import Run
+from eigenpath.results.record import describe_inputs
+from eigenpath.results.run import Run
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenpath.analysis.design import Design
-from eigenpath.analysis.mapping import merge_note, merge_rows
-from eigenpath.analysis.scale import as_logs, detect_scale, global_shift, settle_scale, size_factors
-from eigenpath.arrays import Flags, Floats
-from eigenpath.options import Scale
+from eigenpath.analysis.design.plan import Design
+from eigenpath.analysis.preparation.mapping import merge_note, merge_rows
+from eigenpath.analysis.preparation.scale import (
+    as_logs,
+    detect_scale,
+    global_shift,
+    settle_scale,
+    size_factors,
+)
+from eigenpath.request.options import Scale
+from eigenpath.stats.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.component import Choice, choose_component
-from eigenpath.analysis.design import Design, plan_design
-from eigenpath.analysis.drivers import GENE_Q, SET_Q
+from eigenpath.analysis.design.plan import Design, plan_design
 from eigenpath.analysis.enrichment import hit_table, measured_sets, sets_of_features
-from eigenpath.analysis.intensities import as_published, prepare
 from eigenpath.analysis.job import Job, SetSource
-from eigenpath.analysis.mapping import USED, mapping_table, rows_by_feature
+from eigenpath.analysis.metabolites.component import Choice, choose_component
+from eigenpath.analysis.preparation.intensities import as_published, prepare
+from eigenpath.analysis.preparation.mapping import USED, mapping_table, rows_by_feature
+from eigenpath.analysis.published.drivers import GENE_Q, SET_Q
 from eigenpath.analysis.tables import sample_tables, with_regions
-from eigenpath.arrays import Floats
 from eigenpath.errors import DesignError
 from eigenpath.loader.network import Network
 from eigenpath.matching import Matching
-from eigenpath.options import Options
-from eigenpath.run import MetaboliteRun
+from eigenpath.request.options import Options
+from eigenpath.results.run import MetaboliteRun
 from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.blas import one_blas_thread
 from eigenpath.stats.linear_model import fit_linear_model
 from eigenpath.stats.loadings import (

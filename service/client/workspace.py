@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 from eigenpath.analysis.job import MEMBERS, Job, SetSource
 from eigenpath.errors import InputError
-from eigenpath.loader.write import Statements
-from eigenpath.options import SetChoice
-from eigenpath.record import RunKind
-from eigenpath.run import Run
+from eigenpath.loader.writer import Statements
+from eigenpath.request.options import SetChoice
+from eigenpath.results.record import RunKind
+from eigenpath.results.run import Run
 from eigenpath.store.collections import Collection, network_collection
 from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork, read_network

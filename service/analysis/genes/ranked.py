@@ -5,9 +5,9 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
+from eigenpath.analysis.genes.set_tests import SetTest, needs_wider_pool, set_table
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.mapping import (
+from eigenpath.analysis.preparation.mapping import (
     USED,
     mapping_table,
     merge_note,
@@ -15,11 +15,11 @@ from eigenpath.analysis.mapping import (
     other_rows,
     rows_by_feature,
 )
-from eigenpath.analysis.set_tests import SetTest, needs_wider_pool, set_table
+from eigenpath.analysis.published.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
 from eigenpath.analysis.tables import gene_tables
 from eigenpath.errors import InputError
 from eigenpath.readers import read_ranking
-from eigenpath.run import GeneRun
+from eigenpath.results.run import GeneRun
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
 from typing import TypeVar
 
-from eigenpath.loader import replies
 from eigenpath.loader.errors import SourceError
-from eigenpath.loader.kgml import STAND_INS, PathwayMap, parse_kgml
+from eigenpath.loader.kegg import replies
+from eigenpath.loader.kegg.kgml import STAND_INS, PathwayMap, parse_kgml
+from eigenpath.loader.kegg.source import read_files
 from eigenpath.loader.network import KINDS, ROLES, Network
-from eigenpath.loader.source import read_files
 
 log = logging.getLogger("eigenpath")
 _Item = TypeVar("_Item", str, tuple[str, str])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 import pandas as pd
 
 from eigenpath.loader.network import Network
-from eigenpath.record import Record
+from eigenpath.results.record import Record
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -85,7 +85,7 @@ class Run(ABC):
         view: "ViewKind" = "pathways",
     ) -> Path:
         """Write the tables, `run.json`, `view.graphml` and `report.html`."""
-        from eigenpath.export import export_run
+        from eigenpath.export.runs import export_run
 
         return export_run(self, Path(folder), figures=figures, view=view)
 

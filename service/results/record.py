@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic import BaseModel, Field, computed_field
 
 from eigenpath.errors import InputError
-from eigenpath.options import Options, Scale
+from eigenpath.request.options import Options, Scale
 
 RunKind = Literal["genes", "metabolites"]
 

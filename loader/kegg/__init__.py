@@ -1,0 +1,1 @@
+"""KEGG as a source: its REST service, its KGML maps and its name lists."""

@@ -1,0 +1,1 @@
+"""A sample sheet and the options become a linear model."""

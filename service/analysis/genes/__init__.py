@@ -1,0 +1,1 @@
+"""The default gene analysis, from samples or from a results table."""

@@ -1,0 +1,1 @@
+"""The default metabolite analysis, from samples or from a results table."""

@@ -1,0 +1,1 @@
+"""A table becomes measurements, for genes and metabolites alike."""

@@ -1,0 +1,1 @@
+"""The papers' own recipes, faults included, for comparing with the literature."""

@@ -1,0 +1,1 @@
+"""Connected stretches of metabolism that moved together: found, tested and named."""

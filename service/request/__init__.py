@@ -1,0 +1,1 @@
+"""What a user asks for: the options, the cut-offs and the inputs."""

@@ -1,0 +1,1 @@
+"""What an analysis found, as plain data that every other layer can read."""
