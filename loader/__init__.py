@@ -1,1 +1,1 @@
-"""KEGG files and REST replies become a validated `Network`, and then the graph."""
+"""Each source's files become a validated `Network`, and then the graph."""

@@ -6,4 +6,4 @@ class EigenpathError(Exception):
 
 
 class SourceError(EigenpathError):
-    """KEGG data that cannot be fetched or read."""
+    """A network source that cannot be fetched or read."""

@@ -1,12 +1,13 @@
-"""A metabolic network: the union of an organism's KEGG maps."""
+"""A metabolic network, whatever its source: genes, reactions and compounds, in pathways."""
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
+from eigenpath.loader.drawing import Drawing
 from eigenpath.loader.errors import SourceError
 
 Kind = Literal["genes", "reactions", "compounds"]
@@ -15,40 +16,59 @@ Members = Literal["genes", "compounds"]
 """What sets can be made of."""
 Role = Literal["CATALYZES", "SUBSTRATE_OF", "PRODUCES"]
 ROLES: tuple[Role, ...] = ("CATALYZES", "SUBSTRATE_OF", "PRODUCES")
+SIDES: tuple[Role, ...] = ("SUBSTRATE_OF", "PRODUCES")
+Link = tuple[str, str]
+"""A gene or a compound, and a reaction."""
 Maps = Sequence[str]
-"""The sorted ids of the maps on which a node or an edge is drawn."""
+"""The sorted ids of the pathways that hold a node or an edge."""
 
 _Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
+class Source:
+    """Who made a network, for the methods of a paper."""
+
+    name: str
+    citation: str = ""
+    licence: str = ""
+
+
+@dataclass(frozen=True)
 class Pathway:
+    """A KEGG map, or a subsystem of a model."""
+
     id: str
     name: str
-    number: int
-
-    @property
-    def metabolic(self) -> bool:
-        return self.number < 1100
-
-    @property
-    def overview(self) -> bool:
-        return 1100 <= self.number < 1300
+    number: int | None = None
+    """KEGG's number for the map."""
+    metabolic: bool = True
+    """Whether it is one stretch of metabolism, and not about signalling, disease or bookkeeping."""
+    overview: bool = False
+    """Whether it sums up other maps."""
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    """What KEGG calls the entries of one kind, whether or not a map draws them."""
+    """What the source calls the entries of one kind, whether or not a pathway holds them."""
 
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Gene symbols or compound names by id, the primary one first. May be empty for an id."""
     descriptions: Mapping[str, str] = field(default_factory=dict)
     """A gene's product, or a reaction's equation."""
     xrefs: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """Ids in other databases, with KEGG's prefixes: `chebi:15377`, `ncbi-geneid:7`, `up:P1`."""
+    """Ids in other databases, each with its prefix: `chebi:15377`, `ncbi-geneid:7`, `up:P1`."""
 
     def name(self, id: str) -> str:
         return next(iter(self.names.get(id, ())), id)
+
+    def extended(self, other: "Catalogue") -> "Catalogue":
+        """This catalogue with what only the other has. Primary names and descriptions stay."""
+        return Catalogue(
+            _joined(self.names, other.names),
+            {**other.descriptions, **self.descriptions},
+            _joined(self.xrefs, other.xrefs),
+        )
 
     @cached_property
     def json(self) -> bytes:
@@ -58,15 +78,38 @@ class Catalogue:
 
 @dataclass(frozen=True, repr=False)
 class Network:
+    """Genes joined to the reactions that they catalyse, and those to their compounds."""
+
     organism: str
+    """KEGG's code for the organism, or a model's id. It is the network's default name."""
     pathways: Mapping[str, Pathway]
     nodes: Mapping[Kind, Mapping[str, Maps]]
-    edges: Mapping[Role, Mapping[tuple[str, str], Maps]]
-    """Keyed by (gene or compound, reaction), whichever way the edge points in the graph."""
+    edges: Mapping[Role, Mapping[Link, Maps]]
+    """Every edge, currency included, whichever way it points in the graph."""
     reversible: frozenset[str]
     catalogues: Mapping[Kind, Catalogue]
     fingerprint: str = ""
-    """SHA-256 of the whole source's content. File names, order and layout do not count."""
+    """SHA-256 of the source's chemistry and names. File names, order and layout do not count."""
+    source: Source = Source("an unnamed network")
+    species: str = ""
+    """Such as `Homo sapiens`, where it is known."""
+    taxon: int | None = None
+    """NCBI's taxonomy id, where it is known."""
+    origin: str = field(default="", compare=False)
+    """The arguments of `eigenpath load` that load it again, quoted for a shell, where known."""
+    same_compound: Mapping[str, str] = field(default_factory=dict)
+    """For each anomer of a sugar, the id of the node that stands for all its forms."""
+    currency: frozenset[str] = frozenset()
+    """Compounds such as water and ATP, all of whose links are `currency_links`."""
+    currency_links: frozenset[Link] = frozenset()
+    """Links that join nothing up: those of currency, of a compound where it is only a cofactor,
+    and of exchange, biomass and pool reactions."""
+    compartments: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The names of each reaction's compartments, if the source has any."""
+    gene_rules: Mapping[str, str] = field(default_factory=dict)
+    """Each reaction's rule, such as `(a and b) or c`, if the source has any."""
+    drawings: Mapping[str, Drawing] = field(default_factory=dict, compare=False)
+    """The coordinates of each map, if the source has any."""
 
     def __repr__(self) -> str:
         return f"<Network {self.organism}: {self.counts}>"
@@ -74,19 +117,21 @@ class Network:
     @property
     def counts(self) -> str:
         nodes = ", ".join(f"{len(self.nodes[kind]):,} {kind}" for kind in KINDS)
-        return f"{len(self.pathways):,} maps, {nodes}"
+        numbered = any(pathway.number is not None for pathway in self.pathways.values())
+        return f"{len(self.pathways):,} {'maps' if numbered else 'pathways'}, {nodes}"
 
     @cached_property
     def titles(self) -> dict[str, str]:
         return {id: pathway.name for id, pathway in self.pathways.items()}
 
-    def links(self, of: Kind) -> set[tuple[str, str]]:
-        """The distinct (gene, reaction) or (compound, reaction) pairs."""
-        roles = ROLES[:1] if of == "genes" else ROLES[1:]
-        return {pair for role in roles for pair in self.edges[role]}
+    def links(self, of: Kind) -> set[Link]:
+        """The distinct (gene, reaction) or (compound, reaction) pairs, without currency links."""
+        if of == "genes":
+            return set(self.edges["CATALYZES"])
+        return {*self.edges["SUBSTRATE_OF"], *self.edges["PRODUCES"]} - self.currency_links
 
     def members(self, of: Kind) -> dict[str, frozenset[str]]:
-        """The genes, reactions or compounds that each map draws."""
+        """The genes, reactions or compounds of each pathway."""
         members: dict[str, list[str]] = {pathway: [] for pathway in self.pathways}
         for node, maps in self.nodes[of].items():
             for pathway in maps:
@@ -94,43 +139,84 @@ class Network:
         return {pathway: frozenset(nodes) for pathway, nodes in members.items()}
 
     def within(self, pathways: Iterable[str]) -> "Network":
-        """The part drawn on the given maps, each named by its id, number or title."""
+        """The part in the given pathways, each named by its id, number or title."""
         kept = {self.find_pathway(pathway) for pathway in pathways}
+        if len(kept) == len(self.pathways):
+            return self
         return replace(
             self,
             pathways={id: pathway for id, pathway in self.pathways.items() if id in kept},
-            nodes={kind: _drawn_on(kept, nodes) for kind, nodes in self.nodes.items()},
-            edges={role: _drawn_on(kept, edges) for role, edges in self.edges.items()},
+            nodes={kind: _on_maps(kept, nodes) for kind, nodes in self.nodes.items()},
+            edges={role: _on_maps(kept, edges) for role, edges in self.edges.items()},
         )
 
     def without_overviews(self) -> "Network":
         """The detailed maps, unless overview maps are all that there is."""
-        detailed = [id for id, pathway in self.pathways.items() if not pathway.overview]
-        return self.within(detailed) if detailed else self
+        return self._detailed
 
     def chosen(self, within: Sequence[str]) -> "Network":
         """The part that makes the Laplacian: the maps `within`, or else the detailed ones."""
-        return self.within(within) if within else self.without_overviews()
+        return self.within(within) if within else self._detailed
 
     def metabolic(self) -> "Network":
         """The metabolic maps, or else the most detailed ones that there are."""
-        metabolic = [id for id, pathway in self.pathways.items() if pathway.metabolic]
-        return self.within(metabolic) if metabolic else self.without_overviews()
+        return self._metabolic
+
+    @cached_property
+    def backbone(self) -> "Network":
+        """The chemistry alone: the metabolic maps, with no currency links and anomers merged."""
+        return self._metabolic.without_currency().with_anomers_merged()
+
+    def without_currency(self) -> "Network":
+        """The same nodes, with no currency links among the edges."""
+        if not self.currency_links:
+            return self
+        sides = {
+            side: {
+                link: maps
+                for link, maps in self.edges[side].items()
+                if link not in self.currency_links
+            }
+            for side in SIDES
+        }
+        return replace(self, edges={**self.edges, **sides}, currency_links=frozenset())
+
+    def with_anomers_merged(self) -> "Network":
+        """Each anomer's pathways and links go to the compound that stands for it."""
+        same = self.same_compound
+        compounds = _merged(self.nodes["compounds"], same)
+        sides = {}
+        for side in SIDES:
+            links = self.edges[side]
+            moved = {link: (same[link[0]], link[1]) for link in links if link[0] in same}
+            sides[side] = _merged(links, moved)
+        return replace(
+            self,
+            nodes={**self.nodes, "compounds": compounds},
+            edges={**self.edges, **sides},
+            currency_links=frozenset((same.get(id, id), each) for id, each in self.currency_links),
+        )
 
     def find_pathway(self, text: str) -> str:
+        """The id of the pathway with this id, number or title, in any letter case."""
         if text in self.pathways:
             return text
-        wanted = text.strip().casefold().removeprefix("path:").removeprefix("map")
+        wanted = text.strip().casefold().removeprefix("path:")
         for id, pathway in self.pathways.items():
-            if wanted in (id.casefold(), f"{pathway.number:05}", pathway.name.casefold()):
+            accepted = [id.casefold(), pathway.name.casefold()]
+            if pathway.number is not None:
+                accepted += [f"{pathway.number:05}", f"map{pathway.number:05}"]
+            if wanted in accepted:
                 return id
-        example = next(iter(self.pathways.values()))
+        close = [each for each in self.pathways.values() if wanted in each.name.casefold()]
+        example = next(iter(close or self.pathways.values()))
         raise SourceError(
-            f"The network has no pathway {text!r}. Give a map's id or its whole title, "
+            f"The network has no pathway {text!r}. Give a pathway's id or its whole title, "
             f"such as {example.id} or {example.name!r}."
         )
 
     def with_fingerprint(self) -> "Network":
+        """Readers call this before they add ids from other tables, which must not count."""
         content = [
             self.organism,
             sorted((id, pathway.name, pathway.number) for id, pathway in self.pathways.items()),
@@ -138,14 +224,48 @@ class Network:
             [sorted(self.edges[role].items()) for role in ROLES],
             sorted(self.reversible),
         ]
+        # Stored runs cite their network's fingerprint, so a KEGG source's must never change.
+        if self.compartments:
+            content += [
+                sorted(self.currency_links),
+                sorted(self.compartments.items()),
+                sorted(self.gene_rules.items()),
+            ]
         names = b"".join(self.catalogues[kind].json for kind in KINDS)
         digest = hashlib.sha256(json.dumps(content).encode() + names)
         return replace(self, fingerprint=digest.hexdigest())
 
+    @cached_property
+    def _detailed(self) -> "Network":
+        detailed = [id for id, pathway in self.pathways.items() if not pathway.overview]
+        return self.within(detailed) if detailed else self
 
-def _drawn_on(kept: Collection[str], items: Mapping[_Key, Maps]) -> dict[_Key, Maps]:
+    @cached_property
+    def _metabolic(self) -> "Network":
+        metabolic = [id for id, pathway in self.pathways.items() if pathway.metabolic]
+        return self.within(metabolic) if metabolic else self._detailed
+
+
+def _on_maps(kept: set[str], items: Mapping[_Key, Maps]) -> dict[_Key, Maps]:
     return {
-        item: remaining
+        item: maps if kept.issuperset(maps) else [pathway for pathway in maps if pathway in kept]
         for item, maps in items.items()
-        if (remaining := [pathway for pathway in maps if pathway in kept])
+        if not kept.isdisjoint(maps)
     }
+
+
+def _merged(items: Mapping[_Key, Maps], targets: Mapping[_Key, _Key]) -> dict[_Key, Maps]:
+    merged = dict(items)
+    for item, target in targets.items():
+        if item in merged:
+            merged[target] = sorted({*merged.pop(item), *merged.get(target, ())})
+    return merged
+
+
+def _joined(
+    first: Mapping[str, Sequence[str]], second: Mapping[str, Sequence[str]]
+) -> dict[str, Sequence[str]]:
+    joined = dict(first)
+    for id, values in second.items():
+        joined[id] = list(dict.fromkeys([*first.get(id, ()), *values]))
+    return joined

@@ -12,11 +12,11 @@ Replies = Mapping[str, bytes]
 
 
 def gene_catalogue(
-    replies: Replies, organism: str, drawn: Collection[str], labels: Mapping[str, str]
+    replies: Replies, organism: str, on_maps: Collection[str], labels: Mapping[str, str]
 ) -> Catalogue:
     names = {gene: label.split(", ") for gene, label in labels.items()}
     descriptions = {}
-    for gene, text in _listed(replies, organism, drawn).items():
+    for gene, text in _listed(replies, organism, on_maps).items():
         symbols, _, description = text.partition("; ")
         # A gene may have no symbol, and then its text is all description.
         has_symbols = description and " " not in symbols.partition(", ")[0]
@@ -25,21 +25,27 @@ def gene_catalogue(
     return Catalogue(names, descriptions, _converted(replies, {organism}))
 
 
-def compound_catalogue(replies: Replies, drawn: Collection[str]) -> Catalogue:
-    listed = _listed(replies, "compound", [id for id in drawn if id.startswith("C")])
+def compound_catalogue(replies: Replies, on_maps: Collection[str]) -> Catalogue:
+    listed = _listed(replies, "compound", [id for id in on_maps if id.startswith("C")])
     for database in ("glycan", "drug"):
-        listed |= {id: text for id, text in _listed(replies, database).items() if id in drawn}
+        listed |= {id: text for id, text in _listed(replies, database).items() if id in on_maps}
     names = {compound: text.split("; ") if text else [] for compound, text in listed.items()}
     return Catalogue(names, {}, _converted(replies, {"cpd", "gl", "dr"}))
 
 
-def reaction_catalogue(replies: Replies, drawn: Collection[str]) -> Catalogue:
+def reaction_catalogue(replies: Replies, on_maps: Collection[str]) -> Catalogue:
     names, equations = {}, {}
     for reaction, text in _listed(replies, "reaction").items():
-        if reaction in drawn:
+        if reaction in on_maps:
             *titles, equations[reaction] = text.split("; ")
             names[reaction] = titles or [text]
     return Catalogue(names, equations)
+
+
+def species(replies: Replies, organism: str) -> str:
+    """Each title in the list of maps ends in the species, as in ` - Homo sapiens (human)`."""
+    titles = list(_listed(replies, f"pathway_{organism}").values())
+    return titles[0].rpartition(" - ")[2] if titles and " - " in titles[0] else ""
 
 
 def _listed(replies: Replies, database: str, expected: Collection[str] = ()) -> dict[str, str]:

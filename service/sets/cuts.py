@@ -15,6 +15,17 @@ SMALLEST_SET = {"genes": 5, "compounds": 3}
 _ROUNDING = 1e-6
 
 
+def rule_version(method: str, of: Members, *, published: bool = False) -> int:
+    """The version of the rule that cuts such sets. It rises whenever the sets would differ.
+
+    `method` is `threshold`, `step` or `pathways`. Version 2 of the compounds' pathway sets
+    merges anomers.
+    """
+    if method == "pathways" and of == "compounds" and not published:
+        return 2
+    return 1
+
+
 def laplacian_sets(
     network: Network | LaplacianPCA,
     threshold: float = 1,
@@ -60,11 +71,20 @@ def _cuts(
 
 
 def pathway_sets(
-    network: Network, of: Members = "genes", *, within: Sequence[str] = ()
+    network: Network,
+    of: Members = "genes",
+    *,
+    within: Sequence[str] = (),
+    published: bool = False,
 ) -> dict[str, frozenset[str]]:
-    """The genes or compounds of each metabolic map, or of those `within`, by the map's id."""
+    """The genes or compounds of each metabolic map, or of those `within`, by the map's id.
+
+    Anomers count as one compound, unless `published` asks for the compounds as they are drawn.
+    """
     names: dict[frozenset[str], str] = {}
     maps = network.within(within) if within else network.metabolic()
+    if not published:
+        maps = maps.with_anomers_merged()
     for pathway, members in maps.members(of).items():
         if len(members) >= SMALLEST_SET[of]:
             names.setdefault(members, pathway)

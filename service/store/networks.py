@@ -5,7 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from eigenpath.errors import StoreError
-from eigenpath.loader.network import KINDS, ROLES, Catalogue, Kind, Maps, Network, Pathway, Role
+from eigenpath.loader.anomers import find_anomers
+from eigenpath.loader.kegg import KEGG
+from eigenpath.loader.kegg.kgml import numbered_pathway
+from eigenpath.loader.network import KINDS, ROLES, Catalogue, Kind, Maps, Network, Role
 from eigenpath.loader.write import write_network
 from eigenpath.loader.writer import Statements, Writer, node_key
 from eigenpath.store.nodes import Properties, find, key_of, new_owner, read_packs, require
@@ -60,7 +63,7 @@ def read_network(run: Statements, owner: Properties) -> StoredNetwork:
     pathways = {}
     nodes: dict[Kind, dict[str, list[str]]] = {kind: defaultdict(list) for kind in KINDS}
     for row in run("read_pathways", prefix=node_key(prefix, "pathways", "")):
-        pathways[row["id"]] = Pathway(row["id"], row["name"], row["number"])
+        pathways[row["id"]] = numbered_pathway(row["id"], row["name"], row["number"])
         for kind in KINDS:
             for id in row[kind]:
                 nodes[kind][id].append(row["id"])
@@ -70,13 +73,16 @@ def read_network(run: Statements, owner: Properties) -> StoredNetwork:
         for role, other, maps in links:
             edges[role][other, reaction] = maps
     packs = read_packs(run, owner)
+    catalogues = {kind: Catalogue(*json.loads(packs[kind])) for kind in KINDS}
     content = Network(
         organism=owner["organism"],
         pathways=pathways,
         nodes={kind: dict(sorted(nodes[kind].items())) for kind in KINDS},
         edges=edges,
         reversible=frozenset(reaction for reaction, reversible, _ in reactions if reversible),
-        catalogues={kind: Catalogue(*json.loads(packs[kind])) for kind in KINDS},
+        catalogues=catalogues,
+        source=KEGG,
+        same_compound=find_anomers(catalogues["compounds"].names, nodes["compounds"]),
         fingerprint=owner["fingerprint"],
     )
     return StoredNetwork(owner["name"], owner["key"], prefix, content)
