@@ -1,98 +1,87 @@
-"""Has a set changed? A rotation test (Wu et al. 2010) of the mean normal scores of its genes."""
-
-from dataclasses import dataclass
+"""Has a set changed? A rotation test (Langsrud 2005) whose null is computed, not sampled."""
 
 import numpy as np
+from scipy import special
 
-from eigenpath.stats.arrays import Floats, Integers
+from eigenpath.stats.arrays import Floats
 from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.membership import Membership
-from eigenpath.stats.resampling import in_blocks
 
-_BLOCK = 128
-_NULL_SIDE_MEAN = (2 * np.pi) ** -0.5  # the mean of max(z, 0) for a standard normal z
+_NUMBERS_PER_BATCH = 1 << 21
 
 
-def rotation_p(fit: Fit, membership: Membership, rotations: int, seed: int) -> Floats:
-    """Add-one p-values for each set.
+def rotation_p(fit: Fit, membership: Membership) -> Floats:
+    """For each set, the p-value that none of its members has changed, in either direction.
 
-    The statistic is the max-mean of z, plus whatever the weaker direction has beyond its null
-    mean, so that a set whose genes move both ways is found too. With several groups it is the
-    mean of |z|. Rotating the effects within the residual space keeps the genes' correlation.
+    A feature is a vector u of its effect and its d residuals, scaled so that u₁² = t² / (t² + df)
+    for its moderated t. The statistic is the set's sum of u₁², as in the mixed test of limma's
+    `fry`. With no change, the first axis is a random direction v, whatever the members'
+    correlation, so the statistic is distributed as vᵀAv, where A is the sum of uuᵀ.
+
+    With several groups, each is tested against the control, with Bonferroni's correction.
     """
-    model = fit.model
-    samples, effects = model.effects.shape
-    total = fit.explained + fit.residual
-    directions = (fit.adjusted / np.sqrt(total)[:, None]).astype(np.float32)
-    own_share = 1 / (fit.df + fit.prior_df)
-    prior_share = (1 - fit.df * own_share) * fit.prior_variance / total
-    own, prior, df = np.array([own_share, prior_share, fit.total_df], dtype=np.float32)[..., None]
-    gaps = _Gaps.of(fit)
-
-    def statistic(z: Floats) -> Floats:
-        magnitude = membership.means(np.abs(z))
-        if not fit.directed:
-            return magnitude
-        max_mean = np.abs(membership.means(z))
-        max_mean += magnitude
-        max_mean *= 0.5
-        magnitude -= _NULL_SIDE_MEAN
-        return np.asarray(np.maximum(max_mean, magnitude, out=max_mean))
-
-    observed_z = np.copysign(_normal_magnitude(fit.t**2, fit.total_df), fit.t)
-    observed = statistic(observed_z[:, None].astype(np.float32))
-
-    def count_beyond(generator: np.random.Generator, count: int) -> Integers:
-        draws = model.adjust(generator.standard_normal((count, effects, samples)))
-        frames = np.linalg.qr(draws.transpose(0, 2, 1), mode="reduced")
-        # QR fixes the sign of each vector's first entry; a uniform rotation must not.
-        turned = frames.Q * np.sign(np.diagonal(frames.R, axis1=1, axis2=2))[:, None]
-        phenotypes = turned.transpose(2, 1, 0).astype(np.float32, order="C")
-        cosines = directions @ phenotypes
-        cosines[:, gaps.rows] /= gaps.lengths(phenotypes)
-        explained = np.square(cosines).sum(axis=0)
-        variance = (1 - explained).clip(1e-7) * own + prior
-        z = np.copysign(_normal_magnitude(explained / (effects * variance), df), cosines[0])
-        return np.asarray((statistic(z) >= observed).sum(axis=1, dtype=np.int32))
-
-    beyond = sum(in_blocks(count_beyond, rotations, _BLOCK, seed))
-    return np.asarray((beyond + 1) / (rotations + 1))
+    tested = fit.coefficients.shape[1]
+    residuals = fit.residuals * np.sqrt(1 / fit.variance)[:, None]
+    p = np.ones(len(membership.names))
+    for effect in (fit.coefficients / fit.unscaled_se).T:
+        t = effect / np.sqrt(fit.variance)
+        vectors = np.column_stack([t, residuals]) / np.sqrt(t**2 + fit.total_df)[:, None]
+        vectors[~np.isfinite(t) | (fit.df == 0)] = 0
+        observed = membership.matrix @ vectors[:, 0] ** 2
+        spectra = _spectra(vectors, membership)
+        p = np.minimum(p, tested * quadratic_form_p(spectra, observed, vectors.shape[1]))
+    return p
 
 
-@dataclass(frozen=True)
-class _Gaps:
-    """A gene with missing values meets each rotated phenotype on its own samples alone."""
-
-    rows: Integers
-    pattern_of_row: Integers
-    present: Floats
-    """Patterns by samples."""
-    bases: Floats
-    """Patterns by nuisance directions by samples."""
-
-    @classmethod
-    def of(cls, fit: Fit) -> "_Gaps":
-        samples, directions = fit.model.nuisance_basis.shape
-        pattern_of_row = np.full(len(fit.df), -1)
-        present = np.zeros((len(fit.incomplete), samples), dtype=np.float32)
-        bases = np.zeros((len(fit.incomplete), directions, samples), dtype=np.float32)
-        for index, pattern in enumerate(fit.incomplete):
-            basis = pattern.model.nuisance_basis.T
-            pattern_of_row[pattern.rows] = index
-            present[index] = pattern.present
-            bases[index][: len(basis), pattern.present] = basis
-        rows = np.flatnonzero(pattern_of_row >= 0)
-        return cls(rows, pattern_of_row[rows], present, bases)
-
-    def lengths(self, phenotypes: Floats) -> Floats:
-        """What is left of each unit phenotype on a row's samples, less the nuisance there."""
-        squares = self.present @ np.square(phenotypes)
-        for direction in self.bases.swapaxes(0, 1):
-            squares -= np.square(direction @ phenotypes)
-        return np.asarray(np.sqrt(squares.clip(1e-6))[:, self.pattern_of_row])
+def _spectra(vectors: Floats, membership: Membership) -> Floats:
+    """Sets by eigenvalues of A. Some eigenvalues of 0 are left out."""
+    sizes, dimensions = membership.sizes, vectors.shape[1]
+    spectra = np.zeros((len(sizes), min(sizes.max(), dimensions)))
+    for size in np.unique(sizes):
+        sets = np.flatnonzero(sizes == size)
+        step = max(1, _NUMBERS_PER_BATCH // (size * dimensions))
+        for batch in np.split(sets, range(step, len(sets), step)):
+            places = membership.matrix.indptr[batch, None] + np.arange(size)
+            members = vectors.take(membership.matrix.indices[places], axis=0)
+            gram = members.mT @ members if size > dimensions else members @ members.mT
+            spectra[batch, : gram.shape[1]] = np.linalg.eigvalsh(gram)
+    return spectra
 
 
-def _normal_magnitude(t_squared: Floats, df: Floats) -> Floats:
-    """Bailey's (1980) approximation of |z| from t. The test is exact for any such function."""
-    scale = ((df + 1 / 8) / (df + 9 / 8)) ** 2 * (df + 19 / 12)
-    return np.asarray(np.sqrt(scale * np.log1p(t_squared / (df + 1 / 12))))
+def quadratic_form_p(spectra: Floats, observed: Floats, dimensions: int) -> Floats:
+    """P(vᵀAv ≥ observed) for a random unit vector v, given the eigenvalues λ of each A as a row.
+
+    That is P(Σ (λᵢ − observed) χ²₁ ≥ 0), here by the saddlepoint approximation (Kuonen 1999) in
+    Barndorff-Nielsen's form. Eigenvalues beyond those given are 0.
+    """
+    p = np.ones(len(observed))
+    largest = spectra.max(axis=1)
+    zeros = dimensions - spectra.shape[1]
+    smallest = 0 if zeros else spectra.min(axis=1)
+    varies = observed - smallest > 1e-9 * largest
+    # In these units the largest weight is 1, so the saddlepoint lies below 1/2.
+    unit = (largest - observed).clip(1e-15 * largest)[varies]
+    weights = (np.vstack([spectra[varies].T, np.zeros(len(unit))]) - observed[varies]) / unit
+    weights[:-1][spectra[varies].argmax(axis=1), np.arange(len(unit))] = 1
+    counts = np.append(np.ones(spectra.shape[1]), zeros)
+    if not zeros:
+        weights, counts = weights[:-1], counts[:-1]
+
+    # K(s) = −½ Σ log(1 − 2ws) is least at the saddlepoint. It is a logarithmic barrier, for
+    # which damped Newton steps stay in bounds. They start midway between the bounds.
+    twice_s = (1 + 1 / weights.min(axis=0)) / 2
+    for _ in range(100):
+        ratios = weights / (1 - weights * twice_s)
+        slope, curvature = counts @ ratios, counts @ ratios**2
+        step = slope / curvature
+        if (slope * step < 1e-12).all():
+            break
+        twice_s -= step / (1 + (-step * ratios).max(axis=0).clip(0))
+    w = np.sign(twice_s) * np.sqrt((counts @ np.log1p(-weights * twice_s)).clip(0))
+    u = twice_s * np.sqrt(curvature / 2)
+    # At the mean, the correction tends to a sixth of the skewness.
+    correction = (counts @ ratios**3) / curvature**1.5 * np.sqrt(8) / 6
+    away = np.abs(w) > 1e-2
+    correction[away] = np.log(u[away] / w[away]) / w[away]
+    p[varies] = special.ndtr(-w - correction)
+    return p

@@ -83,20 +83,9 @@ class Pool:
 
 def _coordinates(fit: Fit) -> tuple[Floats, Floats]:
     """Each gene along the effects and along the residual directions, in units of its prior SD."""
-    model = fit.model
-    nuisance, tested = model.nuisance_basis.shape[1], model.effects.shape[1]
-    design = np.hstack([model.nuisance_basis, model.adjusted_effects])
-    basis, triangle = np.linalg.qr(design, mode="complete")
-    residuals = fit.adjusted - fit.coefficients @ model.adjusted_effects.T
-    for rows, present, part in fit.incomplete:
-        residuals[rows] = fit.adjusted[rows]
-        residuals[rows[:, None], present] -= fit.coefficients[rows] @ part.adjusted_effects.T
-    effects = fit.coefficients @ triangle[nuisance : nuisance + tested, nuisance:].T
-    effects *= np.sign(np.diagonal(triangle))[nuisance:]
-    # Missing values make an effect less certain, which its sum of squares allows for.
-    effects *= np.sqrt(fit.explained / (effects**2).sum(axis=1).clip(1e-300))[:, None]
     unit = np.sqrt(fit.prior_variance)[:, None]
-    return effects / unit, residuals @ basis[:, nuisance + tested :] / unit
+    shortened = fit.residuals * np.sqrt(fit.df / fit.model.df)[:, None]
+    return fit.scaled_effects / unit, shortened / unit
 
 
 @dataclass(frozen=True)

@@ -89,9 +89,8 @@ def test_rotation_is_calibrated_under_correlation(design):
         values *= np.sqrt(4 / generator.chisquare(4, (200, 1)))
         if design == "missing":
             values[np.arange(200), generator.integers(8, size=200)] = np.nan
-        p.append(rotation_p(fit_linear_model(values, model), membership, 256, seed))
+        p.append(rotation_p(fit_linear_model(values, model), membership))
     assert 0.03 < (np.array(p) <= 0.05).mean() < 0.07
-    assert np.min(p) >= 1 / 257
 
 
 @pytest.mark.parametrize(
@@ -110,7 +109,7 @@ def test_rotation_holds_its_level_when_few_samples_have_gaps(model):
         values = generator.normal(size=(60, samples)) + 3 * generator.normal(size=samples)
         values *= np.sqrt(4 / generator.chisquare(4, (60, 1)))
         values[np.arange(60), generator.integers(samples, size=60)] = np.nan
-        p.append(rotation_p(fit_linear_model(values, model), membership, 128, seed))
+        p.append(rotation_p(fit_linear_model(values, model), membership))
     assert (np.array(p) <= 0.01).mean() < 0.03
     assert 0.12 < (np.array(p) <= 0.2).mean() < 0.28
 
@@ -124,7 +123,6 @@ def test_results_do_not_depend_on_the_number_of_cores(monkeypatch):
         monkeypatch.setattr(resampling, "WORKERS", workers)
         results.append(
             [
-                rotation_p(fit, membership, 500, 1),
                 maxmean_test(values, TWO_GROUPS, membership, 500, 1).p,
                 ranked_test(fit.t, membership, 30_000, 1).p,
             ]

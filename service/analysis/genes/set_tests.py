@@ -42,7 +42,7 @@ def changed_p(genes: Pool, membership: Membership, rotations: int, seed: int) ->
     Rotation is exact, but blind to a response that is smaller than the noise that all genes share.
     Simes's test of the genes' p-values, with that noise removed, sees it.
     """
-    tests = rotation_p(genes.fit, membership, rotations, seed), simes(genes.p, membership)
+    tests = rotation_p(genes.fit, membership), simes(genes.p, membership)
     shares = np.array([[1 - _SIMES_SHARE], [_SIMES_SHARE]])
     return np.asarray(-np.expm1(np.log1p(-np.clip(tests, 0, 1 - 1e-16)) / shares).max(axis=0))
 
