@@ -1,22 +1,26 @@
 """Nodes and edges in batches, inside a transaction that the caller owns."""
 
-import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
+PAGE_CHARACTERS = 8_000
+"""The most text that one node holds, so that Browser can show any 25 nodes at once."""
 _BATCH = 20_000
 
 
-class Statements(Protocol):
+class Execute(Protocol):
     def __call__(self, statement: str, /, **parameters: Any) -> list[dict[str, Any]]:
-        """Run `queries/store/<statement>.cypher`."""
+        """Run `queries/store/<statement>.cypher` in the open transaction, and return its rows."""
+
+
+Statements = Execute
 
 
 class Writer:
     """Creates nodes and edges in batches. Every node has a unique `key`, and edges name two."""
 
-    def __init__(self, run: Statements) -> None:
-        self._run = run
+    def __init__(self, execute: Execute) -> None:
+        self._execute = execute
 
     def nodes(self, label: str, rows: Iterable[Mapping[str, Any]]) -> None:
         self._in_batches("create_nodes", list(rows), label=label)
@@ -31,18 +35,24 @@ class Writer:
         rows = [[group, sorted(map(position.__getitem__, keys))] for group, keys in groups.items()]
         self._in_batches("create_memberships", rows, type=type, members=members)
 
-    def packs(self, label: str, owner: Mapping[str, Any], contents: Mapping[str, bytes]) -> None:
-        """Tables that are only ever read whole, compressed, each on a node of its own."""
-        rows = [
-            {"key": f"{owner['prefix']}pack:{name}", "name": name, "data": zlib.compress(data, 1)}
-            for name, data in contents.items()
-        ]
-        self.nodes(label, rows)
-        self.edges("KEEPS", ((owner["key"], str(row["key"]), {}) for row in rows))
+    def documents(
+        self, label: str, owner: Mapping[str, Any], documents: Mapping[str, str | bytes]
+    ) -> None:
+        """JSON that is only ever read whole, as plain text on numbered pages of one node each."""
+        pages = []
+        for name, content in documents.items():
+            text = content.decode() if isinstance(content, bytes) else content
+            for page, start in enumerate(range(0, len(text), PAGE_CHARACTERS), start=1):
+                key = f"{node_key(owner['prefix'], 'document', name)}:{page}"
+                part = text[start : start + PAGE_CHARACTERS]
+                pages.append({"key": key, "name": name, "page": page, "json": part})
+        self.nodes(label, pages)
+
+    packs = documents
 
     def _in_batches(self, statement: str, rows: Sequence[object], **parameters: Any) -> None:
         for start in range(0, len(rows), _BATCH):
-            self._run(statement, rows=rows[start : start + _BATCH], **parameters)
+            self._execute(statement, rows=rows[start : start + _BATCH], **parameters)
 
 
 def node_key(prefix: str, kind: str, id: str) -> str:

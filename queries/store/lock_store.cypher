@@ -3,3 +3,4 @@ MERGE (store:Eigenpath {key: 'store'})
 ON CREATE SET store:Store, store.name = 'eigenpath', store.format = $format
 SET store.locked = true
 REMOVE store.locked
+RETURN store.format AS format

@@ -3,18 +3,19 @@
 import hashlib
 import json
 import logging
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 from eigenpath.loader.network import Members
 from eigenpath.loader.write import LABELS
-from eigenpath.loader.writer import Statements, Writer, node_key
+from eigenpath.loader.writer import Execute, Writer, node_key
 from eigenpath.request.options import SetChoice
-from eigenpath.sets.cuts import laplacian_sets, pathway_sets
+from eigenpath.sets.cuts import laplacian_sets, pathway_sets, rule_version
 from eigenpath.stats.arrays import Sets
 from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork
-from eigenpath.store.nodes import find
+from eigenpath.store.nodes import EDGES_PER_TRANSACTION, Properties, find
 
 GIVEN = "given"
 log = logging.getLogger("eigenpath")
@@ -28,6 +29,8 @@ class Collection:
     of: Members
     network: StoredNetwork | None
     sets: Sets
+    origin: Properties = field(default_factory=lambda: {"method": GIVEN})
+    """How the sets were made, as their node records it."""
 
     @classmethod
     def given(
@@ -40,71 +43,53 @@ class Collection:
     def key(self) -> str:
         return _key(self.network, self.id)
 
+    @property
+    def prefix(self) -> str:
+        return f"{self.key}:"
+
     def set_key(self, name: str) -> str:
-        return f"{self.key}:set:{name}"
+        return f"{self.prefix}set:{name}"
 
     @cached_property
     def member_keys(self) -> dict[str, str]:
         """The network's node for each id, and for a member that it lacks, one of our own."""
-        ours = {id: f"{self.key}:member:{id}" for id in set().union(*self.sets.values())}
-        if self.network is None:
-            return ours
-        drawn = self.network.content.nodes[self.of]
-        return ours | {id: node_key(self.network.prefix, self.of, id) for id in drawn}
-
-    def save(self, run: Statements, **parameters: object) -> None:
+        keys = {id: f"{self.prefix}member:{id}" for id in set().union(*self.sets.values())}
         if self.network:
-            self.network.confirm(run)
-        if find(run, self.key):
-            return
-        write, content = Writer(run), self.network.content if self.network else None
-        common = {"network": self.network.name if self.network else None, "of": self.of}
-        own = {"key": self.key, "prefix": f"{self.key}:", "id": self.id, "name": self.name}
-        write.nodes("SetCollection", [own | common | parameters | {"sets": len(self.sets)}])
-        if self.network:
-            write.edges("OF", [(self.key, self.network.key, {})])
-        write.nodes(
-            LABELS[self.of],
-            (
-                {
-                    "key": key,
-                    "id": id,
-                    "name": content.catalogues[self.of].name(id) if content else id,
-                }
-                for id, key in self.member_keys.items()
-                if key.startswith(own["prefix"])
-            ),
-        )
-        titles = content.titles if content else {}
-        write.nodes(
-            "FeatureSet",
-            (
-                {"key": self.set_key(id), "id": id, "name": titles.get(id, id), **common}
-                | {"position": position, "size": len(members), "members": sorted(members)}
-                for position, (id, members) in enumerate(self.sets.items())
-            ),
-        )
-        write.memberships("IN_COLLECTION", {self.key: list(map(self.set_key, self.sets))})
-        keys = self.member_keys
-        groups = {
-            self.set_key(id): [keys[each] for each in members] for id, members in self.sets.items()
-        }
-        write.memberships("MEMBER_OF", groups)
+            for id in self.network.content.nodes[self.of]:
+                keys[id] = node_key(self.network.prefix, self.of, id)
+        return keys
+
+    def save(self, execute: Execute, **_: object) -> None:
+        _write_whole(execute, self)
 
 
-def network_collection(database: Database, network: StoredNetwork, choice: SetChoice) -> Collection:
-    """Read the collection, cutting and storing it first if no client has yet."""
+def network_collection(
+    database: Database, network: StoredNetwork, choice: SetChoice, *, published: bool = False
+) -> Collection:
+    """Read the collection, cutting and storing it first if no client has yet.
+
+    Sets that an earlier version of the rule cut are left to the runs that tested them.
+    """
     content = network.content
     within = sorted({content.find_pathway(pathway) for pathway in choice.within})
     choice = choice.model_copy(update={"within": tuple(within)})
     threshold = choice.threshold or 1
+    version = rule_version(choice.method, choice.of, published=published)
     id = f"{choice.method}-{choice.of}-{_digest([float(threshold), within])}"
+    if version > 1:
+        id += f"-v{version}"
     key = _key(network, id)
+    origin = {
+        "method": choice.method,
+        "rule_version": version,
+        "threshold": threshold if choice.method == "threshold" else None,
+        "within": within,
+    }
 
     def stored() -> Collection | None:
-        for row in database.read(lambda run: run("read_sets", key=key)):
+        for row in database.read(lambda execute: execute("read_sets", key=key)):
             sets = {name: frozenset(members) for name, members in row["sets"]}
-            return Collection(id, str(choice), choice.of, network, sets)
+            return Collection(id, str(choice), choice.of, network, sets, origin)
         return None
 
     if collection := stored():
@@ -114,15 +99,130 @@ def network_collection(database: Database, network: StoredNetwork, choice: SetCh
             return collection
         log.info(f"Cutting {choice} from {network.name}. They are stored for next time.")
         if choice.pathways:
-            sets = pathway_sets(content, choice.of, within=within)
+            sets = pathway_sets(content, choice.of, within=within, published=published)
         else:
             sets = laplacian_sets(content, threshold, choice.of, step=choice.step, within=within)
-        cut = Collection(id, str(choice), choice.of, network, sets)
-        level = threshold if choice.method == "threshold" else None
-        database.write(
-            lambda run: cut.save(run, method=choice.method, threshold=level, within=within)
-        )
-        return cut
+        collection = Collection(id, str(choice), choice.of, network, sets, origin)
+        save_collection(database, collection)
+        return collection
+
+
+def save_collection(
+    database: Database,
+    collection: Collection,
+    together_with: Callable[[Execute], None] | None = None,
+) -> None:
+    """Store the collection, if it is not there, in one commit with any other work.
+
+    Sets with too many members for one transaction are written beforehand, as drafts.
+    """
+
+    def whole(execute: Execute) -> None:
+        _write_whole(execute, collection)
+        if together_with:
+            together_with(execute)
+
+    def publish(execute: Execute) -> None:
+        execute("publish_drafts", prefix=collection.prefix)
+        _write_collection_node(execute, collection)
+        whole(execute)
+
+    def draft(execute: Execute) -> None:
+        _write_nodes(execute, collection)
+        execute("make_drafts", prefix=collection.prefix)
+
+    batches = list(_batches(collection.sets))
+    if len(batches) <= 1:
+        database.write(whole)
+        return
+    with database.long_write() as write:
+        if database.read(partial(find, key=collection.key)):
+            write(whole)
+            return
+        log.info(f"Storing {len(collection.sets):,} sets.")
+        write(draft)
+        for names in batches:
+            write(partial(_write_memberships, collection=collection, names=names))
+        write(publish)
+
+
+def _batches(sets: Sets) -> Iterator[list[str]]:
+    """The sets' names, in groups whose memberships fit in a transaction."""
+    names: list[str] = []
+    edges = 0
+    for name, members in sets.items():
+        if names and edges + len(members) > EDGES_PER_TRANSACTION:
+            yield names
+            names, edges = [], 0
+        names.append(name)
+        edges += len(members)
+    yield names
+
+
+def _write_whole(execute: Execute, collection: Collection) -> None:
+    if collection.network:
+        collection.network.confirm(execute)
+    if not find(execute, collection.key):
+        _write_nodes(execute, collection)
+        _write_memberships(execute, collection, list(collection.sets))
+        _write_collection_node(execute, collection)
+
+
+def _write_nodes(execute: Execute, collection: Collection) -> None:
+    """The sets, and those of their members that the network lacks."""
+    write, network = Writer(execute), collection.network
+    name_of = network.content.catalogues[collection.of].name if network else str
+    write.nodes(
+        LABELS[collection.of],
+        (
+            {"key": key, "id": id, "name": name_of(id)}
+            for id, key in collection.member_keys.items()
+            if key.startswith(collection.prefix)
+        ),
+    )
+    titles = network.content.titles if network else {}
+    write.nodes(
+        "FeatureSet",
+        (
+            {
+                "key": collection.set_key(id),
+                "id": id,
+                "name": titles.get(id, id),
+                "network": network.name if network else None,
+                "of": collection.of,
+                "position": position,
+                "size": len(members),
+                "members": sorted(members),
+            }
+            for position, (id, members) in enumerate(collection.sets.items())
+        ),
+    )
+
+
+def _write_memberships(execute: Execute, collection: Collection, names: list[str]) -> None:
+    keys = collection.member_keys
+    groups = {
+        collection.set_key(name): [keys[id] for id in collection.sets[name]] for name in names
+    }
+    Writer(execute).memberships("MEMBER_OF", groups)
+
+
+def _write_collection_node(execute: Execute, collection: Collection) -> None:
+    write, network = Writer(execute), collection.network
+    node = {
+        "key": collection.key,
+        "prefix": collection.prefix,
+        "id": collection.id,
+        "name": collection.name,
+        "network": network.name if network else None,
+        "of": collection.of,
+        "sets": len(collection.sets),
+    }
+    write.nodes("SetCollection", [node | collection.origin])
+    if network:
+        write.edges("OF", [(collection.key, network.key, {})])
+    set_keys = [collection.set_key(name) for name in collection.sets]
+    write.memberships("IN_COLLECTION", {collection.key: set_keys})
 
 
 def _key(network: StoredNetwork | None, id: str) -> str:

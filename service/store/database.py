@@ -10,12 +10,15 @@ from neo4j import exceptions
 from neo4j.graph import Entity, Path
 
 from eigenpath.errors import InputError, ServerError, StoreError
-from eigenpath.loader.writer import Statements
+from eigenpath.loader.writer import Execute
 from eigenpath.queries import statement
 from eigenpath.server import ManagedServer
 from eigenpath.server.settings import Settings
+from eigenpath.store.migration import FORMAT, Write, migrate
+from eigenpath.store.nodes import EDGES_PER_TRANSACTION
 
-FORMAT = 1
+_DRAFTS = "drafts"
+_DRAFTS_PER_TRANSACTION = 250  # few, as those of a migration hold whole tables
 _URI = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?[\w=&-]+)?")
 _Result = TypeVar("_Result")
 
@@ -38,13 +41,11 @@ class Database:
         # Sessions share these, so that on a cluster a read follows the write before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         try:
-            stored = self.query(statement("format"), {})[1]
-            self._has_schema = bool(stored)
-            if stored and stored[0][0] > FORMAT:
-                raise StoreError(
-                    f"This store has format {stored[0][0]}, and this eigenpath reads up to "
-                    f"{FORMAT}. Upgrade eigenpath. Nothing was changed."
-                )
+            formats = self.query(statement("format"), {})[1]
+            self._has_schema = bool(formats)
+            if formats and _readable(formats[0][0]) < FORMAT:
+                with self.long_write() as write:
+                    migrate(write)
         except BaseException:
             self.close()
             raise
@@ -53,28 +54,35 @@ class Database:
         if self._owns_driver:
             self._driver.close()
 
-    def read(self, work: Callable[[Statements], _Result]) -> _Result:
+    def read(self, work: Callable[[Execute], _Result]) -> _Result:
         with self._session() as session:
-            return session.execute_read(lambda transaction: work(_statements(transaction)))
+            return session.execute_read(lambda transaction: work(_executor(transaction)))
 
-    def write(self, work: Callable[[Statements], _Result]) -> _Result:
+    def write(self, work: Callable[[Execute], _Result]) -> _Result:
         """All of `work` or none of it, with no other writer in between. It may be retried."""
+        result, drafts = self._commit(lambda execute: (work(execute), execute("any_draft")))
+        if drafts:
+            with self.claim(_DRAFTS):
+                self._remove_drafts()
+        return result
 
-        def locked(transaction: neo4j.ManagedTransaction) -> _Result:
-            run = _statements(transaction)
-            run("lock_store", format=FORMAT)
-            return work(run)
+    @contextmanager
+    def long_write(self) -> Iterator[Write]:
+        """For a change that is too large for one transaction. Yields a function that commits one.
 
-        with self._session() as session:
-            if not self._has_schema:
-                for command in statement("schema").split(";"):
-                    _create_once(session, command)
-                self._has_schema = True
-            return session.execute_write(locked)
+        All but the last transaction should make only drafts: nodes that no query sees. The last
+        publishes them. Drafts that remain, after a failure or a kill, are removed by the next
+        client to write.
+        """
+        with self.claim(_DRAFTS):
+            self._remove_drafts()
+            yield self._commit
+            self._remove_drafts()
 
     @contextmanager
     def claim(self, key: str) -> Iterator[None]:
         """A lock among all clients that holds up no other write, and dies with its holder."""
+        self._create_schema()  # the lock is that of the constraint on keys
         with self._session() as session, session.begin_transaction() as transaction:
             transaction.run(statement("claim"), key=f"claim:{key}").consume()
             yield
@@ -87,6 +95,27 @@ class Database:
         with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
             result = session.run(cypher, dict(parameters))
             return list(result.keys()), [[_plain(value) for value in record] for record in result]
+
+    def _commit(self, work: Callable[[Execute], _Result]) -> _Result:
+        def locked(transaction: neo4j.ManagedTransaction) -> _Result:
+            execute = _executor(transaction)
+            _readable(execute("lock_store", format=FORMAT)[0]["format"])
+            return work(execute)
+
+        self._create_schema()
+        with self._session() as session:
+            return session.execute_write(locked)
+
+    def _create_schema(self) -> None:
+        if not self._has_schema:
+            with self._session() as session:
+                for command in statement("schema").split(";"):
+                    _create_once(session, command)
+            self._has_schema = True
+
+    def _remove_drafts(self) -> None:
+        while self.read(lambda execute: execute("any_draft")):
+            self._commit(_remove_some_drafts)
 
     @contextmanager
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
@@ -141,12 +170,26 @@ def _open(uri: str | None, settings: Settings) -> neo4j.Driver:
     )
 
 
-def _statements(transaction: neo4j.ManagedTransaction) -> Statements:
-    def run(name: str, /, **parameters: Any) -> list[dict[str, Any]]:
+def _readable(format: int) -> int:
+    if format > FORMAT:
+        raise StoreError(
+            f"This store has format {format}, and this eigenpath reads up to {FORMAT}. "
+            "Upgrade eigenpath. Nothing was changed."
+        )
+    return format
+
+
+def _remove_some_drafts(execute: Execute) -> None:
+    if not execute("delete_draft_edges", limit=EDGES_PER_TRANSACTION)[0]["deleted"]:
+        execute("delete_drafts", limit=_DRAFTS_PER_TRANSACTION)
+
+
+def _executor(transaction: neo4j.ManagedTransaction) -> Execute:
+    def execute(name: str, /, **parameters: Any) -> list[dict[str, Any]]:
         records = transaction.run(statement(name), parameters)
         return [dict(zip(record.keys(), record, strict=True)) for record in records]
 
-    return run
+    return execute
 
 
 def _create_once(session: neo4j.Session, command: str) -> None:

@@ -72,13 +72,13 @@ def test_a_driver_that_was_passed_in_stays_open(second):
 def test_a_newer_store_is_refused_untouched(external, second, cli, inputs):
     with neo4j.GraphDatabase.driver(second.uri, auth=(second.user, second.password)) as driver:
         everything = "MATCH (n) RETURN collect(properties(n))"
-        driver.execute_query("MERGE (store:Eigenpath:Store {key: 'store'}) SET store.format = 2")
+        driver.execute_query("MERGE (store:Eigenpath:Store {key: 'store'}) SET store.format = 3")
         before = driver.execute_query(everything).records
         assert (
             "Upgrade eigenpath" in cli("load", inputs / "kgml", "--name", "new", fails=True).stderr
         )
         assert driver.execute_query(everything).records == before
-        driver.execute_query("MATCH (store:Store) SET store.format = 1")
+        driver.execute_query("MATCH (store:Store) SET store.format = 2")
 
 
 def test_each_connection_fault_gives_one_message(external, second, cli):

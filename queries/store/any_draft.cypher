@@ -1,0 +1,2 @@
+MATCH (draft:Draft:Eigenpath)
+RETURN 1 LIMIT 1

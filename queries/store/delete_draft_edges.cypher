@@ -1,0 +1,4 @@
+MATCH (:Draft:Eigenpath)<-[edge]-()
+WITH edge LIMIT $limit
+DELETE edge
+RETURN count(*) AS deleted

@@ -1,0 +1,3 @@
+MATCH (draft:Draft:Eigenpath)
+WITH draft LIMIT $limit
+DETACH DELETE draft

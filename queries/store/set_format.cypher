@@ -1,0 +1,2 @@
+MATCH (store:Eigenpath {key: 'store'})
+SET store.format = $format
