@@ -24,7 +24,7 @@ DATABASES = (
     Database("locus", "locus", "genes", r"locus.?tag|flybase|wormbase", r"(\S+)"),
     Database("up", "UniProt", "genes", r"uniprot", r"([a-z]\d[a-z\d]{4,8})(?:-\d+)?"),
     Database("refseq", "RefSeq", "genes", r"refseq", r"([a-z]{2}_\d+)(?:\.\d+)?"),
-    Database("kegg", "KEGG", "compounds", r"kegg", r"([cgd]\d{5})"),
+    Database("kegg", "KEGG", "compounds", r"kegg", r"([cgdr]\d{5})"),
     Database("chebi", "ChEBI", "compounds", r"chebi", r"(\d+)"),
     Database("hmdb", "HMDB", "compounds", r"hmdb", r"hmdb(\d+)"),
     # KEGG's own `pubchem:` ids number substances, which are not PubChem's compounds.

@@ -11,11 +11,25 @@ _AMINO_ACIDS = {
     "met": "methionine", "orn": "ornithine", "phe": "phenylalanine", "pro": "proline",
     "ser": "serine", "thr": "threonine", "trp": "tryptophan", "tyr": "tyrosine", "val": "valine",
 }  # fmt: skip
+_SUGARS = {
+    "glcnac": "n-acetylglucosamine", "galnac": "n-acetylgalactosamine",
+    "mannac": "n-acetylmannosamine", "neu5ac": "n-acetylneuraminate", "glca": "glucuronate",
+    "glcn": "glucosamine", "fru": "fructose", "fuc": "fucose", "gal": "galactose",
+    "glc": "glucose", "man": "mannose", "rib": "ribose", "xyl": "xylose",
+}  # fmt: skip
+_NUCLEOSIDES = {
+    "a": "adenosine", "c": "cytidine", "g": "guanosine", "i": "inosine", "o": "orotidine",
+    "t": "thymidine", "u": "uridine", "x": "xanthosine",
+}  # fmt: skip
 _D_SUGARS = ("fructose", "galactose", "glucose", "mannose", "ribose", "xylose")
 _IRREGULAR_RESIDUES = {
     "asn": "asparaginyl", "cys": "cysteinyl", "gln": "glutaminyl", "trp": "tryptophyl",
 }  # fmt: skip
 _CODE = re.compile(rf"\b({'|'.join(_AMINO_ACIDS)})\b(-)?")
+
+_SUGAR_CODE = re.compile(rf"\b(?:{'|'.join(_SUGARS)})\b")
+_NUCLEOTIDE_CODE = re.compile(rf"(d)?([{''.join(_NUCLEOSIDES)}])([mdt])p")
+_PHOSPHATE_CODE = re.compile(r"(?<=[a-z]{3})[- ](\d)-?p$")
 
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ω": "omega"}
 _TYPOGRAPHY = str.maketrans(
@@ -60,7 +74,20 @@ _OXYGEN_ESTER = re.compile(
 )
 _SUBSTITUENT = r"(\d-(?:oxo|keto|hydroxy|amino|methyl))"
 _SUBSTITUENTS = re.compile(f"^{_SUBSTITUENT}-{_SUBSTITUENT}")
+_ROTATION = re.compile(r"(?:(?<=\b[dl])|(?<=\bdl)|(?<=\([rs]\)))-?\([+-]\)-?|\((?:±|\+/?-)\)-?")
+_TRAILING_ADJECTIVE = re.compile(r"(.+?)[ _-](oxidi[sz]ed|reduced)(?: form)?")
 _SUGAR_LOCANT = re.compile(r"(?<!\w)([235])(?=-(?:deoxy|methylthio|(?:mono|di|tri)?phosphate))")
+_GROUP = r"hydroxy|methoxy|methyl|amino|keto|oxo|phospho|thio|phenyl|indole|imidazole"
+_ABBREVIABLE = re.compile(rf"(\d|alpha|beta|gamma)-((?:{_GROUP})+)([a-z]+)")
+# `d18:1` is a chain of a sphingolipid, and not eighteen atoms of deuterium.
+_STANDARD = re.compile(
+    r"(?<![a-z\d])(?:d\d\d?(?![:._]\d)|(?:u-?)?(?:13c|15n|2h(?=\d)|18o)[\dcnh]*|istd)(?![a-z\d])"
+    r"|[(\[_ ]is[)\]]?$|internal.standard|deuterated"
+)
+# In these families, `D2` is the name of a member.
+_NUMBERED_SERIES = re.compile(
+    r"(?:vit|vitamin|glandin|leukotriene|resolvin|protectin|saponin|mycin|toxin|noside)[- ._]*d\d"
+)
 
 
 def plain(name: str) -> str:
@@ -71,7 +98,7 @@ def plain(name: str) -> str:
 
 def spellings(names: list[str]) -> list[str]:
     """A key for each plain name, shared by its acid and anion and however it is punctuated."""
-    # One pass over all of KEGG's names at once is many times as fast as a pass over each.
+    # One pass over all of a catalogue's names at once is many times as fast as a pass over each.
     text = _BIS.sub(r"\1bis", _ESTER.sub(r"\n\1~", "\n" + "\n\n".join(names) + "\n"))
     for word, synonym in _SYNONYMS.items():
         text = text.replace(word, synonym)
@@ -96,12 +123,32 @@ def unusual_form(skeleton: str) -> str | None:
     return "l" if skeleton.startswith(_D_SUGARS) else None
 
 
+def initials(name: str) -> set[str]:
+    """How a plain name is cut to initials: `5-hydroxyindoleacetate` to `5-hia` or `5-hiaa`."""
+    parts = _ABBREVIABLE.fullmatch(_STEREO.sub("", name).replace("ic acid", "ate"))
+    if parts is None:
+        return set()
+    locant, groups, stem = parts.groups()
+    letters = "".join(group[0] for group in re.findall(_GROUP, groups)) + stem[0]
+    # Two letters fit too much: 2-AG is no aminoglutarate. These two habits are settled.
+    found = {letters} if len(letters) > 2 or groups in ("hydroxy", "keto") else set()
+    if stem.endswith("ate"):
+        found.add(f"{letters}a")
+    locants = {locant, locant[0]} if locant.isalpha() else {locant}
+    return {f"{each}-{letters}" for each in locants for letters in found}
+
+
+def is_labelled_standard(name: str) -> bool:
+    """Whether a plain name is that of an isotope-labelled or internal standard."""
+    return _STANDARD.search(_NUMBERED_SERIES.sub("", name)) is not None
+
+
 def without_peak_suffix(name: str) -> str:
     """A plain name without the charge, adduct or derivative that an instrument adds to it."""
     return _DECORATIONS.sub("", name).strip()
 
 
-def rewritings(name: str) -> Iterator[tuple[str, str]]:
+def rewritings(name: str, *, published: bool = False) -> Iterator[tuple[str, str]]:
     """Other ways to write a plain name, each with the rule's name. Each builds on the last."""
     rules: dict[str, Callable[[str], str]] = {
         "name without its peak suffix": without_peak_suffix,
@@ -110,6 +157,12 @@ def rewritings(name: str) -> Iterator[tuple[str, str]]:
         "spelling": _with_usual_locants,
         "substituents reordered": lambda name: _SUBSTITUENTS.sub(r"\2-\1", name),
     }
+    if not published:
+        rules |= {
+            "name without its sign of rotation": _without_rotation,
+            "words reordered": _with_adjective_first,
+            "abbreviation": _without_abbreviations,
+        }
     for how, rule in rules.items():
         if (rewritten := rule(name)) != name:
             name = rewritten
@@ -118,7 +171,29 @@ def rewritings(name: str) -> Iterator[tuple[str, str]]:
 
 def _spell_out(code: re.Match[str]) -> str:
     name = _AMINO_ACIDS[code[1]]
-    return _IRREGULAR_RESIDUES.get(code[1], f"{name[:-3]}yl") + "-" if code[2] else name
+    if not code[2]:
+        return name
+    return _IRREGULAR_RESIDUES.get(code[1], f"{name[:-3]}yl") + "-"
+
+
+def _without_rotation(name: str) -> str:
+    """Beside `D` or `(S)`, the sign adds nothing. Alone it names the form, and stays."""
+    return _ROTATION.sub("-", name).removeprefix("-")
+
+
+def _with_adjective_first(name: str) -> str:
+    trailing = _TRAILING_ADJECTIVE.fullmatch(name)
+    return f"{trailing[2]} {trailing[1]}" if trailing else name
+
+
+def _without_abbreviations(name: str) -> str:
+    """The IUPAC codes of nucleotides and sugars, and `P` for a phosphate, are written out."""
+    if nucleotide := _NUCLEOTIDE_CODE.fullmatch(name):
+        deoxy = "deoxy" if nucleotide[1] else ""
+        count = {"m": "", "d": "di", "t": "tri"}[nucleotide[3]]
+        return f"{deoxy}{_NUCLEOSIDES[nucleotide[2]]} 5'-{count}phosphate"
+    name = _SUGAR_CODE.sub(lambda code: _SUGARS[code[0]], name)
+    return _PHOSPHATE_CODE.sub(r" \1-phosphate", name)
 
 
 def _with_usual_locants(name: str) -> str:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eigenpath.matching.assignment import ALIAS
 from eigenpath.matching.labels import BLANKS
 from eigenpath.matching.lookup import Lookup
-from eigenpath.matching.result import ALIAS, KEGG_ID
 
 _SAMPLE = 100
 _NUMBERS = re.compile(r"[\d\s;,|/.+-]+")
-_ID_HEADER = re.compile(r"kegg|chebi|entrez|symbol|gene.?name|orf", re.IGNORECASE)
-_OTHER_NUMBERS = re.compile(r"pubchem|[cs]id\b|hgnc|mgi|mim|row|index|length", re.IGNORECASE)
+_ID_HEADER = re.compile(r"kegg|chebi|hmdb|ensembl|entrez|symbol|gene.?name|orf", re.IGNORECASE)
+_OTHER_NUMBERS = re.compile(r"pubchem|chebi|[cs]id\b|hgnc|mgi|mim|row|index|length", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -45,27 +45,31 @@ def readable(columns: Sequence[Column], lookup: Lookup, *, trusted: bool = False
         if sum(bool(_NUMBERS.fullmatch(cell)) for cell in sample) > len(sample) / 2:
             if not _holds_id_numbers(header, distinct, lookup, trusted):
                 continue
-            cells, sample = _prefixed(cells, lookup), _prefixed(sample, lookup)
-        hows = [match.how for match in map(lookup.find, sample) if match.ids]
-        if named or (len(hows) >= len(sample) / 5 and 2 * hows.count(ALIAS) < len(hows)):
+            cells, sample = prefixed(header, cells, lookup), prefixed(header, sample, lookup)
+        hows = [found.how for found in map(lookup.find, sample) if found.ids]
+        convincing = len(hows) >= len(sample) / 5 and 2 * hows.count(ALIAS) < len(hows)
+        if named or convincing:
             holds_ids = 2 * sum(how.endswith(" id") for how in hows) > len(hows)
-            rank = holds_ids, KEGG_ID in hows, len(hows) / len(sample) * len(distinct)
+            holds_own_ids = holds_ids and lookup.own_id in hows
+            rank = holds_ids, holds_own_ids, len(hows) / len(sample) * len(distinct)
             ranked.append((rank, Column(header, cells, holds_ids)))
     return [column for _, column in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+
+def prefixed(header: str, cells: list[str], lookup: Lookup) -> list[str]:
+    """The cells, with bare numbers written as ids of the database that the header names."""
+    prefix = lookup.number_prefix(header)
+    if not prefix:
+        return cells
+    return [
+        re.sub(r"(\d+)(?:\.0)?", rf"{prefix}\1", cell) if _NUMBERS.fullmatch(cell) else cell
+        for cell in cells
+    ]
 
 
 def _holds_id_numbers(header: str, cells: Sequence[str], lookup: Lookup, trusted: bool) -> bool:
     if all("." in cell.removesuffix(".0") for cell in cells):  # EC numbers
         return True
-    unlabelled = trusted and not lookup.number_prefix and not _OTHER_NUMBERS.search(header)
-    return bool(unlabelled or lookup.number_header.search(header)) and (
-        lookup.misread_numbers(cells) is None
-    )
-
-
-def _prefixed(cells: list[str], lookup: Lookup) -> list[str]:
-    if not lookup.number_prefix:
-        return cells
-    return [
-        re.sub(r"(?<![\w:.])(\d+)(?:\.0)?", rf"{lookup.number_prefix}\1", cell) for cell in cells
-    ]
+    named = lookup.number_prefix(header) is not None
+    unnamed = trusted and not _OTHER_NUMBERS.search(header)
+    return (named or unnamed) and lookup.misread_numbers(cells) is None

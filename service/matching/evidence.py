@@ -1,99 +1,113 @@
 """A row's label, the columns beside it and the id map are weighed against one another."""
 
-from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
-from eigenpath.matching.columns import readable, text_columns
+from eigenpath.matching.assignment import ALIAS, UNKNOWN, Assignment, chosen, damage_note
+from eigenpath.matching.columns import Column, prefixed, readable, text_columns
 from eigenpath.matching.id_map import IdMap
-from eigenpath.matching.labels import fold
 from eigenpath.matching.lookup import Lookup
-from eigenpath.matching.result import ALIAS, MEMBER, UNKNOWN, Match, ambiguous, damage_note
 
 
-class Evidence:
-    """A label that is an id stands. An id column beats the id map, and that beats a name."""
+class Evidence(NamedTuple):
+    """What is known of each row of a table."""
 
-    def __init__(self, labels: list[str], lookup: Lookup) -> None:
-        self.labels, self.lookup = labels, lookup
-        self.notes: list[str] = []
-        own = {label: lookup.find(label) for label in dict.fromkeys(labels)}
-        if (misread := lookup.misread_numbers(labels)) is not None:
-            own |= {label: misread for label in own if label.isdecimal()}
-        if misread is UNKNOWN:
-            self.notes.append("The labels look like row numbers, and were not read as Entrez ids.")
-        self.matches = [own[label] for label in labels]
+    labels: list[str]
+    by_label: list[Assignment]
+    """What each label means by itself."""
+    assignments: list[Assignment]
+    names: list[Column]
+    """The columns that hold names."""
+    notes: list[str]
 
-    def add(self, annotations: pd.DataFrame | None, id_map: pd.DataFrame | None) -> None:
-        if annotations is None and id_map is None:
-            return
-        own = self.matches.copy()
-        rows = [row for row, match in enumerate(own) if match.how not in self.lookup.final]
-        if not rows:
-            return
-        columns = text_columns(annotations)
-        beside = readable(columns, self.lookup)
-        mapper = None if id_map is None else IdMap(id_map, self.lookup)
 
-        if mapper:
-            self._map(mapper, self.labels, rows, "id map")
-        for header, cells, _ in reversed([each for each in beside if each.holds_ids]):
-            for row in rows:  # the best column speaks last
-                self._take(row, self.lookup.find(cells[row]), f"{header} column")
-        for header, cells, _ in [each for each in beside if not each.holds_ids]:
-            for row in self._gaps(rows):
-                self._take(row, self.lookup.find(cells[row]), f"{header} column")
-        if mapper:
-            for header, cells, _ in columns:
-                numbered = self.lookup.number_header.search(header)
-                gaps = [row for row in self._gaps(rows) if numbered or not cells[row].isdecimal()]
-                self._map(mapper, cells, gaps, f"id map of {header}")
-            self.notes.append(
-                f"The id map was read {', and '.join(mapper.routes)}."
-                if mapper.routes
-                else "The id map was not used: it links none of the table's ids to a known one."
-            )
-            if mapper.damaged:
-                self.notes.append(damage_note(mapper.damaged, "the id map"))
+def weigh(
+    labels: list[str],
+    lookup: Lookup,
+    annotations: pd.DataFrame | None,
+    id_map: pd.DataFrame | None,
+    header: str = "",
+) -> Evidence:
+    """A label that is the network's id stands. An id column beats the map, and that the label."""
+    notes = []
+    by_label = lookup.find_all(prefixed(header, labels, lookup))
+    if (misread := lookup.misread_numbers(labels)) is not None:
+        by_label = [
+            misread if label.isdecimal() else found
+            for label, found in zip(labels, by_label, strict=True)
+        ]
+    if misread is UNKNOWN:
+        notes.append("The labels look like row numbers, and were not read as Entrez ids.")
 
-        for row in rows:  # whatever else a row is, it stays in the sets that name it
-            label, match = self.labels[row], self.matches[row]
-            if label in self.lookup.known and match.ids != own[row].ids and label not in match.ids:
-                self.matches[row] = match._replace(ids=(*match.ids, label))
+    columns = text_columns(annotations)
+    if not columns and id_map is None:
+        return Evidence(labels, by_label, by_label.copy(), [], notes)
+    rows = _OpenRows(by_label, lookup)
+    beside = readable(columns, lookup) if rows.all else []
+    names = [column for column in beside if not column.holds_ids]
+    mapper = IdMap(id_map, lookup) if id_map is not None and rows.all else None
 
-    def withdraw_doubtful_aliases(self) -> None:
-        """If another row is that gene too, an alias is probably the old name of a different one."""
-        rows = [row for row, match in enumerate(self.matches) if match.how.endswith(ALIAS)]
-        claims: dict[str, set[str]] = defaultdict(set)
-        for label, match in zip(self.labels, self.matches, strict=True):
-            if len(match.ids) == 1:
-                # Several probe sets may reach a gene by one alias, which is then one claim.
-                claims[match.ids[0]].add(fold(label) if match.how == ALIAS else match.how)
-        for row in rows:
-            label, ids = self.labels[row], self.matches[row].ids
-            if any(len(claims[id]) > 1 for id in ids):
-                self.matches[row] = (
-                    Match((label,), MEMBER, ids)
-                    if label in self.lookup.known
-                    else ambiguous(ids, "alias of a gene that has another row")
-                )
+    if mapper:
+        rows.read_map(mapper, labels, rows.all, "id map")
+    for column in reversed(beside):  # the best column speaks last
+        if column.holds_ids:
+            rows.read_column(column, rows.all)
+    for column in names:
+        rows.read_column(column, rows.unassigned())
+    if mapper:
+        for header, cells, _ in columns:
+            numbered = lookup.number_prefix(header) is not None
+            gaps = [row for row in rows.unassigned() if numbered or not cells[row].isdecimal()]
+            rows.read_map(mapper, cells, gaps, f"id map of {header}")
+        notes += _map_notes(mapper)
 
-    def _gaps(self, rows: list[int]) -> list[int]:
-        return [row for row in rows if not self.matches[row].ids]
+    assignments = rows.assignments
+    for row in rows.all if lookup.known else ():
+        # Whatever else a row is, it stays in the sets that name it.
+        label, ids = labels[row], assignments[row].ids
+        if label in lookup.known and ids != by_label[row].ids and label not in ids:
+            assignments[row] = assignments[row]._replace(ids=(*ids, label))
+    return Evidence(labels, by_label, assignments, names, notes)
 
-    def _map(self, mapper: IdMap, cells: list[str], rows: list[int], how: str) -> None:
+
+def _map_notes(mapper: IdMap) -> list[str]:
+    if not mapper.routes:
+        return ["The id map was not used: it links none of the table's ids to a known one."]
+    notes = [f"The id map was read {', and '.join(mapper.routes)}."]
+    if mapper.damaged:
+        notes.append(damage_note(mapper.damaged, "the id map"))
+    return notes
+
+
+class _OpenRows:
+    """The rows whose label is not the last word, as further evidence revises them."""
+
+    def __init__(self, by_label: Sequence[Assignment], lookup: Lookup) -> None:
+        self._lookup = lookup
+        self.assignments = list(by_label)
+        self.all = [row for row, found in enumerate(by_label) if not lookup.is_final(found)]
+
+    def unassigned(self) -> list[int]:
+        return [row for row in self.all if not self.assignments[row].ids]
+
+    def read_column(self, column: Column, rows: Sequence[int]) -> None:
+        cells = [column.cells[row] for row in rows]
+        for row, found in zip(rows, self._lookup.find_all(cells), strict=True):
+            self._take(row, found, f"{column.header} column")
+
+    def read_map(self, mapper: IdMap, cells: Sequence[str], rows: Sequence[int], how: str) -> None:
         mapped = mapper.translate({cells[row] for row in rows})
         for row in rows:
             if cells[row] in mapped:
                 self._take(row, mapped[cells[row]], how)
 
-    def _take(self, row: int, match: Match, how: str) -> None:
-        present = self.matches[row]
-        if not match.ids:
+    def _take(self, row: int, found: Assignment, how: str) -> None:
+        present = self.assignments[row]
+        if not found.ids or self._lookup.is_less_specific(found, present):
             return
-        considered = present.ids and set(match.ids) <= set(present.candidates)
-        if considered and self.lookup.targets.isdisjoint(match.ids):
-            return  # the generic entry of a name that has found its isomer in the network
-        passed_over = {*present.ids, *present.candidates, *match.candidates}.difference(match.ids)
-        how += f", {ALIAS}" if match.how == ALIAS else ""
-        self.matches[row] = Match(match.ids, how, tuple(sorted(passed_over)))
+        if found.how == ALIAS:
+            how += f", {ALIAS}"
+        candidates = (*present.ids, *present.candidates, *found.candidates)
+        self.assignments[row] = chosen(found.ids, candidates, how)

@@ -1,79 +1,136 @@
-"""Gene labels: KEGG's ids first, then NCBI's and UniProt's, then symbols, then aliases."""
+"""Gene labels: the network's ids first, then other databases', then symbols, then aliases."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from eigenpath.matching.labels import is_damaged, split_names, split_prefix
-from eigenpath.matching.lookup import KeggLookup
-from eigenpath.matching.result import (
+from eigenpath.matching.assignment import (
     ALIAS,
     DAMAGED,
-    KEGG_ID,
     SYMBOL,
     UNKNOWN,
-    Match,
+    Assignment,
+    ambiguous,
+    chosen,
     joined,
-    sole,
 )
+from eigenpath.matching.labels import is_damaged, split_names, split_prefix
+from eigenpath.matching.lookup import NetworkLookup
 
-_NCBI = re.compile(r"ncbi.*|entrez.*|geneid")
-# One gene under two ids: `TP53|7157`, `TP53 (7157)`, `ENSG00000141510_TP53`.
-_SAME_GENE = re.compile(r"\|| \(|\)$|(?<=\d{11})_")
+_NUMBERED_HEADER = re.compile(r"entrez|ncbi|gene.?id|kegg", re.IGNORECASE)
+_NCBI_PREFIX = re.compile(r"|ncbi.*|entrez.*|geneid")
+_OTHER_PREFIX = re.compile(r"|up|uniprot.*|ensembl|refseq|locus|flybase|wormbase")
+_OTHER_DATABASES = {"ensembl": "Ensembl", "up": "UniProt", "refseq": "RefSeq", "locus": "locus"}
+_ENSEMBL = re.compile(r"(ENS[A-Z]*\d{11})(?:\.\d+)?")
+# One gene under two ids: `TP53|7157`, `TP53 (7157)`, `ENSG00000141510.17_TP53`.
+_SAME_GENE = re.compile(r"\|| \(|\)$|(?<=\d{11})(?:\.\d+)?_(?!PAR_Y)")
+# What GFF files and NCBI put before a gene's id or symbol.
+_FEATURE_PREFIX = re.compile(r"(?:gene|rna|transcript)[-:]|LOC(?=\d+$)")
+# An organism's own part of a locus tag, as in `Dmel_CG8094`, is left out by its community.
+_LOCUS_TAG = re.compile(r"[a-z]+_([a-z].*\d.*)")
+_TRANSCRIPT = re.compile(r"([a-z].*\d)\.\d\d?")
 _DATE_SERIALS = range(35_000, 50_000)
 
 
-class GeneLookup(KeggLookup):
-    kind = "genes"
-    number_header = re.compile(r"entrez|ncbi|gene.?id|kegg", re.IGNORECASE)
+class GeneLookup(NetworkLookup):
+    of = "genes"
 
-    def _find_in_kegg(self, label: str, key: str) -> Match:
-        if (match := self._find_id(key)) is not UNKNOWN:
-            return match
-        if ids := self._symbols.get(key):
-            same_case = [id for id in ids if self.catalogue.name(id) == label.strip()]
-            return sole(same_case or ids, SYMBOL)
-        punctuated = not key.isalnum()
-        if punctuated and is_damaged(key):
-            return DAMAGED
-        if ids := self._aliases.get(key):
-            return sole(ids, ALIAS)
-        return self._find_composite(label.strip()) if punctuated else UNKNOWN
+    def find_all(self, labels: Sequence[str]) -> list[Assignment]:
+        # A genome's worth of Ensembl ids is the commonest large table, and needs no other rule.
+        accessions = list(map(_ENSEMBL.fullmatch, labels))
+        if self.known or not any(accessions):
+            return super().find_all(labels)
+        by_ensembl = self._by_ensembl
+        return [
+            by_ensembl.get(accession[1], UNKNOWN) if accession else self.find(label)
+            for label, accession in zip(labels, accessions, strict=True)
+        ]
 
-    def misread_numbers(self, labels: Sequence[str]) -> Match | None:
+    def number_prefix(self, header: str) -> str | None:
+        return "" if _NUMBERED_HEADER.search(header) else None
+
+    def misread_numbers(self, labels: Sequence[str]) -> Assignment | None:
         numbers = {int(label) for label in labels if label.isdecimal() and len(label) < 12}
         if not numbers:
             return None
         if len(numbers) < len(labels) / 20 and all(each in _DATE_SERIALS for each in numbers):
             return DAMAGED
         # Row numbers hit Entrez ids too, but only as often as any number in their range does.
-        ids = [int(id) for id in self._ids if id.isdecimal()]
+        written = (id.removeprefix("ncbi-geneid:") for id in (*self._ids, *self._xrefs))
+        ids = {int(id) for id in written if id.isdecimal()}
         low, high = min(numbers), max(numbers)
         if len(numbers) < 10 or max(ids, default=0) < 10 * high:
             return None
         chance = sum(low <= id <= high for id in ids) / (high - low + 1)
-        hits = len(numbers.intersection(ids)) / len(numbers)
+        hits = len(numbers & ids) / len(numbers)
         return UNKNOWN if hits < min(2 * chance, chance + (1 - chance) / 4) else None
 
-    def _find_id(self, key: str) -> Match:
-        if key in self._ids:
-            return Match((self._ids[key],), KEGG_ID)
-        if key.isalnum() and not self._xrefs:  # nothing to strip, and nowhere else to look
+    def without_copies(self, ids: Sequence[str]) -> list[str]:
+        """The genes, less those that are only another record of one of them.
+
+        Assemblies hold some genes twice. The second record has the same symbol or none, and adds
+        no pathway. The record that is kept is the oldest, which has the lowest number.
+        """
+        if self.published:
+            return list(ids)
+        names, maps = self.catalogue.names, self.nodes
+        kept: list[str] = []
+        for id in sorted(ids, key=lambda id: (id not in maps, not names.get(id), len(id), id)):
+            is_copy = any(
+                names.get(other)
+                and self.catalogue.name(id) in (id, self.catalogue.name(other))
+                and set(maps.get(id, ())) <= set(maps.get(other, ()))
+                for other in kept
+            )
+            if not is_copy:
+                kept.append(id)
+        return [id for id in ids if id in kept]
+
+    def _find_in_catalogue(self, label: str, key: str) -> Assignment:
+        label = label.strip()
+        if (found := self._find_id(key)) is not UNKNOWN:
+            return found
+        if ids := self._symbols.get(key):
+            same_case = [id for id in ids if self.catalogue.name(id) == label]
+            return self._one_gene(same_case or ids, SYMBOL)
+        if not key.isalnum() and is_damaged(key):
+            return DAMAGED
+        if key in self._short_ids:
+            return Assignment((self._short_ids[key],), self.own_id)
+        if ids := self._aliases.get(key):
+            return self._one_gene(ids, ALIAS)
+        if prefix := _FEATURE_PREFIX.match(label):
+            return self.find(label[prefix.end() :])
+        if key.isalnum():
             return UNKNOWN
+        if transcript := _TRANSCRIPT.fullmatch(key):
+            id = self._ids.get(transcript[1]) or self._short_ids.get(transcript[1])
+            return Assignment((id,), self.own_id) if id else UNKNOWN
+        return self._find_composite(label)
+
+    def _find_id(self, key: str) -> Assignment:
+        if key in self._ids:
+            return Assignment((self._ids[key],), self.own_id)
         prefix, id = split_prefix(key.removeprefix("ec ").removesuffix("_mrna"))
         if prefix in ("", self.network.organism, "ec", "ko", "kegg") and id in self._ids:
-            return Match((self._ids[id],), KEGG_ID)
-        if id.isdecimal() and (not prefix or _NCBI.fullmatch(prefix)):
-            # Where KEGG's ids are numbers they are NCBI's, with or without a table that says so.
-            own = [self._ids[id]] if id in self._ids else []
-            ids, how = self._xrefs.get(f"ncbi-geneid:{id}", own), "NCBI id"
-        elif self._xrefs and prefix in ("", "up", "uniprot", "uniprotkb"):
-            ids, how = self._xrefs.get(f"up:{id.partition('-')[0]}", []), "UniProt id"
-        else:
-            return UNKNOWN
-        return Match(tuple(ids), how) if ids else UNKNOWN
+            return Assignment((self._ids[id],), self.own_id)
+        if id.isdecimal():
+            if not _NCBI_PREFIX.fullmatch(prefix):
+                return UNKNOWN
+            # Where a network's ids are numbers they are NCBI's, whether or not a table says so.
+            own = [id] if id in self._ids else []
+            return self._all_genes(self._xrefs.get(f"ncbi-geneid:{id}", own), "NCBI id")
+        if self._xrefs and (not prefix or _OTHER_PREFIX.fullmatch(prefix)):
+            if prefix == "ensembl" and id in self._ids:
+                return Assignment((self._ids[id],), self.own_id)
+            for database, title in _OTHER_DATABASES.items():
+                accession = id.partition("-")[0] if database == "up" else id  # an isoform
+                if ids := self._xrefs.get(f"{database}:{accession}"):
+                    return self._all_genes(ids, f"{title} id")
+        return UNKNOWN
 
-    def _find_composite(self, label: str) -> Match:
+    def _find_composite(self, label: str) -> Assignment:
         if len(names := _SAME_GENE.split(label)) > 1:
             parts = [self.find(name) for name in names]
             return joined([part for part in parts if part.ids and part.how != ALIAS] or parts)
@@ -82,11 +139,41 @@ class GeneLookup(KeggLookup):
             return UNKNOWN
         return joined([self.find(name) for name in names] or [UNKNOWN])
 
+    def _one_gene(self, ids: Sequence[str], how: str) -> Assignment:
+        """A name means one gene."""
+        if len(ids) == 1:
+            return Assignment((ids[0],), how)
+        genes = self.without_copies(list(dict.fromkeys(ids)))
+        return chosen(genes, ids, how) if len(genes) == 1 else ambiguous(set(ids), how)
+
+    def _all_genes(self, ids: Sequence[str], how: str) -> Assignment:
+        """Another database's id can mean several genes, as when they make the same protein."""
+        if len(ids) > 1:
+            return chosen(self.without_copies(ids), ids, how)
+        return Assignment((ids[0],), how) if ids else UNKNOWN
+
     @cached_property
-    def _ids(self) -> dict[str, str]:
-        ids = {id.casefold(): id for id in (*self.catalogue.names, *self.drawn)}
-        # R writes YAL067W-A as YAL067W.A.
-        return {key.replace("-", "."): id for key, id in ids.items() if "-" in key} | ids
+    def _by_ensembl(self) -> dict[str, Assignment]:
+        genes = defaultdict(list)
+        for id, others in self.catalogue.xrefs.items():
+            for other in others:
+                if other.startswith("ensembl:"):
+                    genes[other.removeprefix("ensembl:")].append(id)
+        found = {accession: self._all_genes(ids, "Ensembl id") for accession, ids in genes.items()}
+        own = (id for id in (*self.catalogue.names, *self.nodes) if id.startswith("ENS"))
+        return found | {id: Assignment((id,), self.own_id) for id in own}
+
+    @cached_property
+    def _short_ids(self) -> dict[str, str]:
+        """The network's ids as people and programs shorten them."""
+        tags = {key[6:]: ids[0] for key, ids in self._xrefs.items() if key.startswith("locus:")}
+        short = {}
+        for key, id in (tags | self._ids).items():
+            if "-" in key:  # R writes YAL067W-A as YAL067W.A
+                short[key.replace("-", ".")] = id
+            if "_" in key and (tag := _LOCUS_TAG.fullmatch(key)):
+                short[tag[1]] = id
+        return short
 
     @cached_property
     def _symbols(self) -> dict[str, list[str]]:

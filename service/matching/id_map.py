@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eigenpath.matching.assignment import NO_ID, UNKNOWN, Assignment, joined
 from eigenpath.matching.columns import Column, readable, text_columns
 from eigenpath.matching.labels import BLANKS, Spellings, fold, is_damaged, split_names
 from eigenpath.matching.lookup import Lookup
-from eigenpath.matching.result import NO_ID, UNKNOWN, Match, joined
 
 
 class _Source(NamedTuple):
@@ -32,7 +32,7 @@ class IdMap:
         self.damaged: set[str] = set()
         """The cells of those columns that a spreadsheet has rewritten."""
 
-    def translate(self, labels: Collection[str]) -> dict[str, Match]:
+    def translate(self, labels: Collection[str]) -> dict[str, Assignment]:
         """The matches of those labels that the map links to a known id."""
         keys = {name: fold(name) for label in labels for name in split_names(label)}
         wanted = set(keys.values()) - BLANKS
@@ -58,11 +58,11 @@ class IdMap:
             self.damaged.update(cell for cell in cells if is_damaged(cell.casefold()))
         return matches
 
-    def _read(self, rows: list[int], targets: list[Column]) -> Match:
+    def _read(self, rows: list[int], targets: list[Column]) -> Assignment:
         has_id = False
         for target in targets:
             if has_id and not target.holds_ids:
-                break  # the name beside an id that KEGG lacks is that of a relative at best
+                break  # the name beside an id that the network lacks is that of a relative at best
             found = [
                 self._lookup.find(cell) for cell in sorted({target.cells[row] for row in rows})
             ]

@@ -1,51 +1,67 @@
-"""Looking a label up among the members of sets. Genes and compounds add KEGG's catalogue."""
+"""Looking a label up among the members of sets. Genes and compounds add a network's catalogue."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from eigenpath.loader.network import Catalogue, Kind, Network
+from eigenpath.loader.network import Members, Network
+from eigenpath.matching.assignment import DAMAGED, MEMBER, NO_ID, UNKNOWN, Assignment, joined, sole
 from eigenpath.matching.labels import BLANKS, Spellings, fold, is_damaged, split_names
-from eigenpath.matching.result import DAMAGED, KEGG_ID, MEMBER, NO_ID, UNKNOWN, Match, joined, sole
+
+_NUMBERED_HEADER = re.compile(r"entrez|ncbi|gene.?id|kegg|chebi|pubchem", re.IGNORECASE)
 
 
 class Lookup:
-    """Every index is built on first need, so that a table of KEGG ids pays for none."""
+    """Every index is built on first need, so that a table of the network's ids pays for none."""
 
-    number_header = re.compile(r"entrez|ncbi|gene.?id|kegg|chebi|pubchem", re.IGNORECASE)
-    """A column of bare numbers holds ids only under such a header."""
-    number_prefix = ""
-    final: tuple[str, ...] = (KEGG_ID, MEMBER)
-    """The kinds of match that no other column may overrule."""
+    own_id = MEMBER
+    """How a label is matched that is one of the ids themselves."""
 
     def __init__(self, known: Collection[str]) -> None:
         self.known = frozenset(known)
         self.targets = self.known
         """The ids that count as matched."""
 
-    def find(self, label: str) -> Match:
+    def find(self, label: str) -> Assignment:
         key = fold(label)
         if label in self.known:
-            return joined([Match((label,), MEMBER), *self._find_each(label)])
+            return joined([Assignment((label,), MEMBER), *self._find_each(label)])
         if key in BLANKS:
             return NO_ID
         if (whole := self._find_member(key)) is not UNKNOWN:
             return whole
         return DAMAGED if is_damaged(key) else joined(self._find_each(label) or [UNKNOWN])
 
-    def misread_numbers(self, labels: Sequence[str]) -> Match | None:
+    def find_all(self, labels: Sequence[str]) -> list[Assignment]:
+        found = {label: self.find(label) for label in dict.fromkeys(labels)}
+        return [found[label] for label in labels]
+
+    def number_prefix(self, header: str) -> str | None:
+        """What to put before the bare numbers under this header, or None if they are no ids."""
+        return "" if _NUMBERED_HEADER.search(header) else None
+
+    def misread_numbers(self, labels: Sequence[str]) -> Assignment | None:
         """What to say of the bare numbers among the labels, if they are no ids."""
         return None
+
+    def is_final(self, found: Assignment) -> bool:
+        """Whether no other column may overrule what a label was found to mean."""
+        return found.how in (self.own_id, MEMBER)
+
+    def is_less_specific(self, found: Assignment, other: Assignment) -> bool:
+        """Whether `found` is only an entry off the network that `other` has passed over."""
+        passed_over = set(found.ids) <= set(other.candidates)
+        return bool(other.ids) and passed_over and self.targets.isdisjoint(found.ids)
 
     def describe(self, id: str) -> str:
         return id
 
-    def _find_each(self, label: str) -> list[Match]:
+    def _find_each(self, label: str) -> list[Assignment]:
         names = split_names(label)
         return [] if names == [label] else [self.find(name) for name in names]
 
-    def _find_member(self, key: str) -> Match:
+    def _find_member(self, key: str) -> Assignment:
         return sole(self._members.find(key), MEMBER)
 
     @cached_property
@@ -53,42 +69,54 @@ class Lookup:
         return Spellings(self.known)
 
 
-class KeggLookup(Lookup, ABC):
-    """KEGG's catalogue first, and then the `known` members that are not KEGG's."""
+class NetworkLookup(Lookup, ABC):
+    """The network's catalogue first, and then the `known` members that it lacks."""
 
-    kind: Kind
+    of: Members
 
-    def __init__(self, known: Collection[str], network: Network) -> None:
+    def __init__(self, known: Collection[str], network: Network, *, published: bool) -> None:
         self.network = network
-        self.catalogue: Catalogue = network.catalogues[self.kind]
-        self.drawn = network.nodes[self.kind]
+        self.published = published
+        self.catalogue = network.catalogues[self.of]
+        self.nodes = network.nodes[self.of]
+        self.own_id = f"{network.source.name} id"
         super().__init__([id for id in known if not self.has(id)])
-        self.targets = frozenset(known).union(self.drawn)
+        self.targets = frozenset(known).union(self.nodes)
 
-    def find(self, label: str) -> Match:
+    def find(self, label: str) -> Assignment:
         if self.has(label):
-            return Match((label,), KEGG_ID)
+            return Assignment((label,), self.own_id)
         key = fold(label)
         if key in BLANKS:
             return NO_ID
-        match = self._find_in_kegg(label, key)
-        if match.ids or not self.known:
-            return match
-        member = Match((label,), MEMBER) if label in self.known else self._find_member(key)
-        return member._replace(candidates=match.candidates) if member.ids else match
+        found = self._find_in_catalogue(label, key)
+        if found.ids or not self.known:
+            return found
+        member = Assignment((label,), MEMBER) if label in self.known else self._find_member(key)
+        return member._replace(candidates=found.candidates) if member.ids else found
 
     def has(self, id: str) -> bool:
-        return id in self.drawn or id in self.catalogue.names
+        return id in self.nodes or id in self.catalogue.names
+
+    def has_xrefs(self, prefix: str) -> bool:
+        xrefs = self.catalogue.xrefs.values()
+        return any(each.startswith(prefix) for others in xrefs for each in others)
 
     def describe(self, id: str) -> str:
         name = self.catalogue.name(id)
         return id if name == id else f"{id} ({name})"
 
     @abstractmethod
-    def _find_in_kegg(self, label: str, key: str) -> Match: ...
+    def _find_in_catalogue(self, label: str, key: str) -> Assignment: ...
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        """The network's ids, by their lower case."""
+        return {id.casefold(): id for id in (*self.catalogue.names, *self.nodes)}
 
     @cached_property
     def _xrefs(self) -> dict[str, list[str]]:
+        """The network's ids, by other databases' prefixed ids in lower case."""
         ids: dict[str, list[str]] = {}
         for id, others in self.catalogue.xrefs.items():
             for other in others:

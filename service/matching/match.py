@@ -1,65 +1,71 @@
 """Tables and sets are brought to the same ids."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
+from eigenpath.matching import review
+from eigenpath.matching.assignment import ALIAS, SYMBOL
 from eigenpath.matching.compounds import CompoundLookup
-from eigenpath.matching.evidence import Evidence
+from eigenpath.matching.evidence import Evidence, weigh
 from eigenpath.matching.genes import GeneLookup
 from eigenpath.matching.lookup import Lookup
-from eigenpath.matching.record import mismatch, record
-from eigenpath.matching.result import ALIAS, SYMBOL, Matching
+from eigenpath.matching.outcome import Matching, mismatch, tabulate
 from eigenpath.readers.cells import listing
 
 _LITTLE = 0.25
+_PUBLISHED_XREFS = ("chebi:", "ncbi-geneid:", "up:")
+"""The databases of KEGG's own conversion lists."""
 
 
 def match_genes(
-    labels: Sequence[str],
+    labels: Iterable[object],
     *,
     network: Network | None = None,
     known: Collection[str] = (),
     annotations: pd.DataFrame | None = None,
     id_map: pd.DataFrame | None = None,
+    published: bool = False,
 ) -> Matching:
-    """Match a table's rows to the genes of a network, or else to the `known` members of sets.
+    """Match a table's rows to the genes of a network, or else to the members of sets.
 
-    `annotations` holds the table's text columns, row for row. Raises `InputError` when little
-    matches, both of the table and of the genes to be tested.
+    Parameters
+    ----------
+    labels : the rows' labels. The name of a pandas Index says whose ids bare numbers are.
+    network : supplies ids, names and cross-references.
+    known : the members of the sets that will be tested.
+    annotations : the table's text columns, row for row.
+    id_map : the user's table of ids.
+    published : make the choices of the published recipe.
+
+    Raises `InputError` when little matches, both of the table and of the genes to be tested.
+
+    >>> match_genes(["tp53", "MYC"], known={"TP53"}).table["ids"].tolist()
+    [('TP53',), ()]
     """
-    evidence = _weigh(labels, "genes", network, known, annotations, id_map)
-    evidence.withdraw_doubtful_aliases()
-    expected = [set(known)]
-    if network:
-        expected.append({gene for gene, _ in network.links("genes")})
-        _note_foreign_case(evidence, network)
-    if _nothing_matches(evidence) or _little_matches(evidence, expected):
-        raise mismatch(evidence, "genes")
-    if known and expected[0].isdisjoint(id for match in evidence.matches for id in match.ids):
-        raise InputError(
-            "The table matches the network, but holds no member of the sets, such as "
-            f"{listing(map(repr, sorted(known)), 3)}. Check that the sets are of this organism, "
-            "with one id in a cell, or translate them with --id-map FILE."
-        )
-    return record(evidence)
+    return _match(_Task.of_table("genes", labels, network, known, annotations, id_map, published))
 
 
 def match_compounds(
-    labels: Sequence[str],
+    labels: Iterable[object],
     *,
     network: Network | None = None,
     known: Collection[str] = (),
     annotations: pd.DataFrame | None = None,
     id_map: pd.DataFrame | None = None,
+    published: bool = False,
 ) -> Matching:
-    """As `match_genes`, for metabolites. Raises `InputError` only if nothing matches."""
-    evidence = _weigh(labels, "compounds", network, known, annotations, id_map)
-    if _nothing_matches(evidence):
-        raise mismatch(evidence, "compounds")
-    return record(evidence)
+    """As `match_genes`, for metabolites. Raises `InputError` only if nothing matches.
+
+    >>> match_compounds(["Valine", "valine-d8"], known={"valine"}).table["status"].tolist()
+    ['matched', 'labelled standard']
+    """
+    task = _Task.of_table("compounds", labels, network, known, annotations, id_map, published)
+    return _match(task)
 
 
 def translate_sets(
@@ -67,16 +73,22 @@ def translate_sets(
     of: Members,
     network: Network | None,
     id_map: pd.DataFrame | None = None,
+    *,
+    published: bool = False,
 ) -> dict[str, frozenset[str]]:
-    """Sets with their members as KEGG ids. A member that cannot be translated stays as it is."""
+    """Sets with their members as the network's ids. One that cannot be translated stays."""
     ids: dict[str, tuple[str, ...]] = {}
     if network is not None:
         members = sorted(set().union(*sets.values()))
-        matches = _weigh(members, of, network, (), None, id_map).matches
+        source = _without_id_tables(network, of) if published else network
+        lookup = _lookup(of, source, (), published)
+        evidence = weigh(members, lookup, None, id_map)
+        if isinstance(lookup, CompoundLookup) and not published:
+            review.narrow_generic_ids(evidence, lookup)
         ids = {
-            member: match.ids
-            for member, match in zip(members, matches, strict=True)
-            if match.ids not in ((), (member,))
+            member: found.ids
+            for member, found in zip(members, evidence.assignments, strict=True)
+            if found.ids not in ((), (member,))
         }
     if not ids:
         return {name: frozenset(each) for name, each in sets.items()}
@@ -86,46 +98,154 @@ def translate_sets(
     }
 
 
-def _weigh(
-    labels: Iterable[str],
-    of: Members,
-    network: Network | None,
-    known: Collection[str],
-    annotations: pd.DataFrame | None,
-    id_map: pd.DataFrame | None,
-) -> Evidence:
+@dataclass(frozen=True, eq=False)
+class _Task:
+    of: Members
+    labels: list[str]
+    header: str
+    network: Network | None
+    known: frozenset[str]
+    annotations: pd.DataFrame
+    id_map: pd.DataFrame | None
+    published: bool
+
+    @classmethod
+    def of_table(
+        cls,
+        of: Members,
+        labels: Iterable[object],
+        network: Network | None,
+        known: Collection[str],
+        annotations: pd.DataFrame | None,
+        id_map: pd.DataFrame | None,
+        published: bool,
+    ) -> "_Task":
+        """A task that no later change to the caller's objects can reach."""
+        header = ""
+        if isinstance(labels, pd.Index | pd.Series):
+            header, labels = str(labels.name or ""), labels.tolist()
+        return cls(
+            of,
+            [str(label) for label in labels],
+            header,
+            network,
+            frozenset(known),
+            pd.DataFrame() if annotations is None else annotations.copy(),
+            None if id_map is None else id_map.copy(),
+            published,
+        )
+
+    def equals(self, other: "_Task") -> bool:
+        if self.id_map is None or other.id_map is None:
+            same_map = self.id_map is other.id_map
+        else:
+            same_map = self.id_map.equals(other.id_map)
+        return (
+            same_map
+            and self.network is other.network
+            and (self.of, self.published, self.header) == (other.of, other.published, other.header)
+            and (self.labels, self.known) == (other.labels, other.known)
+            and self.annotations.equals(other.annotations)
+        )
+
+
+_latest: list[tuple[_Task, Matching]] = []
+"""A batch matches one table for each of its comparisons, so the latest outcome is kept."""
+
+
+def _match(task: _Task) -> Matching:
+    matching = next((outcome for earlier, outcome in _latest if earlier.equals(task)), None)
+    if matching is None:
+        matching = _match_as_published(task) if task.published else _decide(task)
+        _latest[:] = [(task, matching)]
+    return Matching(matching.table.copy(), matching.notes)
+
+
+def _match_as_published(task: _Task) -> Matching:
+    """Id tables would change the published results, so they serve only where nothing else does."""
+    if task.network is not None:
+        with suppress(InputError):
+            return _decide(replace(task, network=_without_id_tables(task.network, task.of)))
+    return _decide(task)
+
+
+def _decide(task: _Task) -> Matching:
+    lookup = _lookup(task.of, task.network, task.known, task.published)
+    evidence = weigh(task.labels, lookup, task.annotations, task.id_map, task.header)
+    if task.of == "genes":
+        review.withdraw_doubtful_aliases(evidence, lookup)
+    if isinstance(lookup, GeneLookup):
+        review.drop_gene_copies(evidence, lookup)
+        evidence.notes.extend(_foreign_case_note(evidence, lookup))
+    if task.of == "compounds" and not task.published:
+        review.mark_standards(evidence, lookup)
+        if isinstance(lookup, CompoundLookup):
+            review.narrow_generic_ids(evidence, lookup)
+            review.separate_synonyms(evidence, lookup)
+
+    ids = {id for found in evidence.assignments for id in found.ids}
+    if lookup.targets.isdisjoint(ids) or (task.of == "genes" and _matches_little(evidence, task)):
+        raise mismatch(evidence, lookup, task.of)
+    if task.of == "genes" and task.known and task.known.isdisjoint(ids):
+        raise InputError(
+            "The table matches the network, but holds no member of the sets, such as "
+            f"{listing(map(repr, sorted(task.known)), 3)}. Check that the sets are of this "
+            "organism, with one id in a cell, or translate them with --id-map FILE."
+        )
+    return tabulate(evidence, lookup)
+
+
+def _lookup(
+    of: Members, network: Network | None, known: Collection[str], published: bool
+) -> Lookup:
     if network is None:
-        lookup = Lookup(known)
-    else:
-        lookup = GeneLookup(known, network) if of == "genes" else CompoundLookup(known, network)
-    evidence = Evidence([str(label) for label in labels], lookup)
-    evidence.add(annotations, id_map)
-    return evidence
+        return Lookup(known)
+    if of == "genes":
+        return GeneLookup(known, network, published=published)
+    return CompoundLookup(known, network, published=published)
 
 
-def _nothing_matches(evidence: Evidence) -> bool:
-    return evidence.lookup.targets.isdisjoint(id for match in evidence.matches for id in match.ids)
+def _without_id_tables(network: Network, of: Members) -> Network:
+    """A KEGG network with the cross-references of KEGG's own lists. A model keeps all of its."""
+    if network.compartments:
+        return network
+    catalogue = network.catalogues[of]
+    xrefs = {
+        id: [each for each in others if each.startswith(_PUBLISHED_XREFS)]
+        for id, others in catalogue.xrefs.items()
+    }
+    return replace(network, catalogues={**network.catalogues, of: replace(catalogue, xrefs=xrefs)})
 
 
-def _little_matches(evidence: Evidence, expected: list[set[str]]) -> bool:
+def _matches_little(evidence: Evidence, task: _Task) -> bool:
     """A genome holds few metabolic genes and a panel covers few, so both must fall short."""
     # Aliases do not count, as those of one organism are often symbols in another.
-    firm = [match.ids for match in evidence.matches if match.ids and not match.how.endswith(ALIAS)]
+    firm = [each.ids for each in evidence.assignments if each.ids and not each.how.endswith(ALIAS)]
+    if len(firm) >= _LITTLE * len(evidence.labels):
+        return False
     found = {id for ids in firm for id in ids}
-    coverage = max((len(found & genes) / len(genes) for genes in expected if genes), default=0)
-    return max(len(firm) / len(evidence.labels), coverage) < _LITTLE
+    catalysts = {gene for gene, _ in task.network.links("genes")} if task.network else set()
+    return all(
+        len(found & genes) < _LITTLE * len(genes) for genes in (task.known, catalysts) if genes
+    )
 
 
-def _note_foreign_case(evidence: Evidence, network: Network) -> None:
+def _foreign_case_note(evidence: Evidence, lookup: GeneLookup) -> list[str]:
     """Mouse symbols are mostly human ones in another letter case."""
     symbols = [
-        (label.strip(), network.catalogues["genes"].name(match.ids[0]))
-        for label, match in zip(evidence.labels, evidence.matches, strict=True)
-        if match.how == SYMBOL and match.ids
+        (label.strip(), lookup.catalogue.name(found.ids[0]))
+        for label, found in zip(evidence.labels, evidence.assignments, strict=True)
+        if found.how == SYMBOL and found.ids
     ]
-    other = [(label, symbol) for label, symbol in symbols if label != symbol]
-    if len(other) > len(evidence.labels) / 2:
-        evidence.notes.append(
-            f"Most symbols are in another letter case than KEGG's ({' for '.join(other[0])}). "
-            f"Check that the table is of the network's organism, {network.organism}."
-        )
+    # A label may hold more than the symbol, as `ENSG00000001036|FUCA2` does.
+    recased = [(label, symbol) for label, symbol in symbols if symbol not in label]
+    if 2 * len(recased) <= len(symbols):
+        return []
+    if 2 * len(symbols) <= sum(bool(found.ids) for found in evidence.assignments):
+        return []
+    network = lookup.network
+    return [
+        f"Most symbols are in another letter case than {network.source.name}'s "
+        f"({' for '.join(recased[0])}). Check that the table is of the network's organism, "
+        f"{network.species or network.organism}."
+    ]

@@ -1,15 +1,17 @@
 """The compound that a name means, with the network to choose among homonyms and stereoisomers."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from enum import IntEnum
+from functools import cached_property
 
-from eigenpath.loader.network import Network
+from eigenpath.loader.network import SIDES, Network
 from eigenpath.matching import chemistry
-from eigenpath.matching.result import UNKNOWN, Match, ambiguous
+from eigenpath.matching.assignment import UNKNOWN, Assignment, ambiguous, chosen, sole
 
 
 class _Distance(IntEnum):
-    """How far one of KEGG's names is from the name given."""
+    """How far one of the catalogue's names is from the name given."""
 
     NAME = 0
     ACID_OR_SALT_FORM = 1
@@ -24,44 +26,63 @@ class _Distance(IntEnum):
 
 
 _ISOMERS = (_Distance.STEREOISOMER, _Distance.ANOMER)
+_OPPOSITES = {"d": {"l"}, "l": {"d"}, "trans": {"cis", "z"}}
 
 
 class CompoundNames:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, *, published: bool) -> None:
+        self._published = published
+        self._same = {} if published else network.same_compound
         self._names = network.catalogues["compounds"].names
         self._maps = network.nodes["compounds"]
-        self._reacting = {compound for compound, _ in network.links("compounds")}
-        ids = [id for id, names in self._names.items() for _ in names]
-        plain = [chemistry.plain(name) for names in self._names.values() for name in names]
-        self._by_skeleton: dict[str, list[tuple[str, str]]] = {}
-        for id, name, key in zip(ids, plain, chemistry.skeletons(plain), strict=False):
-            self._by_skeleton.setdefault(key, []).append((id, name))
+        # Currency compounds react too, so these are the edges and not the links.
+        self.reacting = {self._same.get(id, id) for side in SIDES for id, _ in network.edges[side]}
 
-    def choose(self, name: str, written: str = "") -> Match:
-        """Look up a plain name. What reacts beats what is drawn, and that beats the closer name."""
-        found = self._candidates(name)
+    def choose(self, name: str, written: str = "") -> Assignment:
+        """Look up a plain name. What reacts beats what is on a map, and that the closer name."""
+        [skeleton] = chemistry.skeletons([name])
+        found = self._candidates(name, skeleton)
         if len(written) < 5:  # CO is not Co
-            found = {id: found[id] for id in found if written in self._names[id]} or found
+            found = {id: found[id] for id in found if written in self._names.get(id, ())} or found
         if not found:
             return UNKNOWN
-        # KEGG files some compounds a second time, as glycans or drugs.
-        ranks = {
-            id: (id in self._reacting, id in self._maps, id[0] not in "GD", -found[id])
-            for id in found
-        }
-        best = [id for id in found if ranks[id] == max(ranks.values())]
+        best = self._best(found)
         if len(best) > 1 and found[best[0]] in _ISOMERS:
             generic = [id for id in found if found[id] < _Distance.STEREOISOMER]
-            best = self._usual_isomer(best) or [id for id in generic if id in self._maps] or best
+            best = self._usual(best) or [id for id in generic if id in self._maps] or best
         distance = found[best[0]]
         if len(best) > 1:
             return ambiguous(found, distance.how)
         in_network = distance in _ISOMERS and best[0] in self._maps
         how = distance.how + (" in the network" if in_network else "")
-        return Match((best[0],), how, tuple(sorted(found.keys() - best)))
+        return chosen(best, found, how)._replace(synonym=self._synonym(best[0], skeleton))
 
-    def _candidates(self, name: str) -> dict[str, _Distance]:
-        [skeleton] = chemistry.skeletons([name])
+    def choose_among(self, ids: Collection[str], how: str) -> Assignment:
+        """The one compound that is meant, of those that share another database's id."""
+        found = {self._same.get(id, id): _Distance.NAME for id in ids}
+        best = self._best(found)
+        if len(best) > 1:
+            best = self._usual(best)
+        return chosen(best, found, how) if best else ambiguous(found, how)
+
+    def expand_initials(self, name: str) -> Assignment:
+        """The reacting compound that a plain name such as `5-hiaa` abbreviates."""
+        return sole(self._by_initials.get(name, []), "initials")
+
+    def are_isomers(self, first: str, second: str) -> bool:
+        """Whether two compounds have a name in common, but for its stereo descriptors."""
+        return not set(self._skeletons(first)).isdisjoint(self._skeletons(second))
+
+    def _best(self, found: Mapping[str, _Distance]) -> list[str]:
+        def rank(id: str) -> tuple[bool, bool, bool, int]:
+            # KEGG files some compounds a second time, as glycans or drugs.
+            is_second_entry = id[0] in "GD" and id[1:].isdecimal()
+            return id in self.reacting, id in self._maps, not is_second_entry, -found[id]
+
+        highest = max(map(rank, found))
+        return [id for id in found if rank(id) == highest]
+
+    def _candidates(self, name: str, skeleton: str) -> dict[str, _Distance]:
         entries = self._by_skeleton.get(skeleton, [])
         spelling, *spellings = chemistry.spellings([name, *(other for _, other in entries)])
         wanted = chemistry.configuration(name)
@@ -80,14 +101,56 @@ class CompoundNames:
             else:
                 continue
             found[id] = min(distance, found.get(id, distance))
-        # `L-anserine` is anserine, provided that KEGG tells no forms of it apart.
-        only_form = len({id for id, _ in entries}) == 1 and set(spellings) == {skeleton}
-        if not found and only_form and wanted in ({"d"}, {"l"}) and wanted != unusual:
-            return {entries[0][0]: _Distance.NAME_WITHOUT_STEREO_PREFIX}
-        return found
+        if found or len(wanted) != 1 or wanted == unusual:
+            return found
+        unprefixed = self._unprefixed(wanted.pop(), entries)
+        return dict.fromkeys(unprefixed, _Distance.NAME_WITHOUT_STEREO_PREFIX)
 
-    def _usual_isomer(self, ids: Sequence[str]) -> list[str]:
-        """The isomer that is on at least twice as many maps as any other, if there is one."""
+    def _unprefixed(self, form: str, entries: Sequence[tuple[str, str]]) -> set[str]:
+        """`L-anserine` is anserine, unless the catalogue says that anserine is another form."""
+        ids = {id for id, _ in entries}
+        prefixed = {id for id, name in entries if chemistry.configuration(name)}
+        if self._published:
+            return ids if len(ids) == 1 and not prefixed and form in ("d", "l") else set()
+        if form not in _OPPOSITES:
+            return set()
+        return {
+            id
+            for id in ids - prefixed
+            if not any(
+                _OPPOSITES[form] & chemistry.configuration(chemistry.plain(name))
+                for name in self._names.get(id, ())
+            )
+        }
+
+    def _usual(self, ids: Sequence[str]) -> list[str]:
+        """The compound that is on at least twice as many maps as any other, if there is one."""
         maps = {id: len(self._maps.get(id, ())) for id in ids}
         leading = [id for id in ids if 2 * maps[id] > max(maps.values())]
         return leading if len(leading) == 1 else []
+
+    def _synonym(self, id: str, skeleton: str) -> int | None:
+        skeletons = self._skeletons(id)
+        return skeletons.index(skeleton) if skeleton in skeletons else None
+
+    def _skeletons(self, id: str) -> list[str]:
+        return chemistry.skeletons([chemistry.plain(name) for name in self._names.get(id) or [id]])
+
+    @cached_property
+    def _by_skeleton(self) -> dict[str, list[tuple[str, str]]]:
+        """Each id and plain name, by the key that stereoisomers share."""
+        ids = [self._same.get(id, id) for id, names in self._names.items() for _ in names]
+        plain = [chemistry.plain(name) for names in self._names.values() for name in names]
+        entries = defaultdict(list)
+        for id, name, key in zip(ids, plain, chemistry.skeletons(plain), strict=False):
+            entries[key].append((id, name))
+        return entries
+
+    @cached_property
+    def _by_initials(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for id in self.reacting:
+            for name in self._names.get(id, ()):
+                for initials in chemistry.initials(chemistry.plain(name)):
+                    ids[initials].append(id)
+        return ids

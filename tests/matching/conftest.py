@@ -3,7 +3,7 @@
 import pytest
 
 from eigenpath.loader.kegg.read import read_kgml
-from eigenpath.loader.network import Catalogue, Network, Pathway
+from eigenpath.loader.network import Catalogue, Network, Pathway, Source
 
 # id: (names, whether it reacts, the number of maps that draw it)
 COMPOUNDS = {
@@ -53,6 +53,7 @@ def network():
     genes = dict.fromkeys(list(GENES)[:-1], maps)
     return Network(
         organism="toy",
+        source=Source("KEGG"),
         pathways={id: Pathway(id, id, 10) for id in maps},
         nodes={
             "genes": genes,

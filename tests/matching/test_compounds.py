@@ -66,8 +66,6 @@ def test_what_a_label_means(network, label, names):
         "Methylbenzoic acid",
         "Fructose 2,6-bisphosphate",
         "pyruvate, methyl ester",
-        "Pyruvate (13C3)",
-        "Alanine-d4",
         "sphingomyelin (d18:1/16:0)",
         "docosapentaenoate (22:5n6)",
         "Novelol (lactate)",

@@ -96,7 +96,7 @@ def test_little_matching_shows_given_and_expected_ids(network):
 
 
 def test_a_whole_genome_and_a_small_panel_are_both_enough(network):
-    genome = [f"LOC{number}" for number in range(500)] + FILLER
+    genome = [f"NOVEL{number}" for number in range(500)] + FILLER
     assert match_genes(genome, network=network).table["status"].eq("matched").sum() == 2
     assert match_genes(["AAA1"], network=network).table["ids"][0] == ("101",)
 
