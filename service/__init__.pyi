@@ -3,10 +3,10 @@ from .analysis.compare import compare_runs as compare_runs
 from .analysis.enrichment import over_representation as over_representation
 from .analysis.enrichment import ranked_enrichment as ranked_enrichment
 from .analysis.enrichment import single_sample_enrichment as single_sample_enrichment
-from .analysis.genes.default import analyze_genes as analyze_genes
-from .analysis.metabolites.default import analyze_metabolites as analyze_metabolites
 from .client.graph import Graph as Graph
 from .client.graph import connect as connect
+from .client.local import analyze_genes as analyze_genes
+from .client.local import analyze_metabolites as analyze_metabolites
 from .errors import DesignError as DesignError
 from .errors import EigenpathError as EigenpathError
 from .errors import InputError as InputError

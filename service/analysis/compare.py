@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from eigenpath.analysis.enrichment import over_representation
-from eigenpath.analysis.job import MEMBERS, SetSource
+from eigenpath.analysis.job import MEMBERS
 from eigenpath.errors import InputError
 from eigenpath.readers import write_table
+from eigenpath.request.inputs import SetSource
 from eigenpath.results.run import Run
 
 if TYPE_CHECKING:

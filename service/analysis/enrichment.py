@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.analysis.design.sheet import listing
-from eigenpath.analysis.job import SetSource, given_sets
+from eigenpath.analysis.job import given_sets
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
 from eigenpath.matching import match_compounds, match_genes, translate_sets
 from eigenpath.readers import read_experiment, read_list, read_ranking
+from eigenpath.request.inputs import SetSource
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Flags, Sets
 from eigenpath.stats.fisher import fisher_p

@@ -1,4 +1,4 @@
-"""What the gene and the metabolite analysis both start from."""
+"""What every analysis starts from: the request, the user's inputs, the network and the sets."""
 
 import os
 from collections.abc import Mapping
@@ -10,33 +10,29 @@ import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Catalogue, Members, Network
-from eigenpath.matching import (
-    Matching,
-    match_compounds,
-    match_genes,
-    note_absent_members,
-    translate_sets,
-)
-from eigenpath.readers import Experiment, read_experiment, read_id_map, read_sets
-from eigenpath.request.options import Options
-from eigenpath.results.record import Record, Request, RunKind, describe_inputs
+from eigenpath.matching import translate_sets
+from eigenpath.readers import read_id_map, read_sets
+from eigenpath.request.cutoffs import Cutoffs
+from eigenpath.request.inputs import SetSource, describe_inputs
+from eigenpath.request.options import Options, RunKind
+from eigenpath.results.record import Record, RecordedOptions, Request
 from eigenpath.stats.arrays import Sets
 
-SetSource = Sets | str | os.PathLike[str]
 MEMBERS: dict[RunKind, Members] = {"genes": "genes", "metabolites": "compounds"}
 
 
 @dataclass(frozen=True)
 class Job:
     request: Request
+    options: Options
     table: Any
     samples: Any
     id_map: pd.DataFrame | None
     network: Network | None
-    sets: Sets
+    sets: Sets = field(default_factory=dict)
     """In the network's ids, as far as it knows their members."""
-    spelled: Sets = field(default_factory=dict)
-    """The user's own sets, as they were given."""
+    sets_as_given: Sets = field(default_factory=dict)
+    """The user's own sets, before their members were translated."""
 
     @classmethod
     def of(
@@ -46,26 +42,32 @@ class Job:
         samples: Any,
         id_map: Any,
         network: Network | None,
-        options: Mapping[str, Any],
+        keywords: Mapping[str, Any],
     ) -> "Job":
         """A job that still needs its sets."""
+        options = Options.parse(keywords)
+        if kind == "genes":
+            options.refuse("component select no_phenotype sets_column", "to genes")
+        if options.ranked and samples is not None:
+            raise InputError("--samples does not apply with --ranked.")
         request = Request(
             kind=kind,
-            parameters=Options.parse(options),
+            parameters=RecordedOptions(**options.model_dump(mode="json")),
+            given=options.given,
             inputs=describe_inputs(table=table, samples=samples, id_map=id_map),
             fingerprint=network.fingerprint if network else None,
         )
         id_map = None if id_map is None else read_id_map(id_map)
-        return cls(request, table, samples, id_map, network, {})
+        return cls(request, options, table, samples, id_map, network)
 
     def with_given_sets(self, source: SetSource) -> "Job":
         sets = given_sets(source)
         translated = translate_sets(sets, self.of_kind, self.network, self.id_map)
-        return replace(self, sets=translated, spelled=sets)
+        return replace(self, sets=translated, sets_as_given=sets)
 
     @property
-    def options(self) -> Options:
-        return self.request.parameters
+    def cutoffs(self) -> Cutoffs:
+        return self.options.cutoffs
 
     @property
     def of_kind(self) -> Members:
@@ -73,6 +75,7 @@ class Job:
 
     @cached_property
     def members(self) -> frozenset[str]:
+        """All that the sets hold."""
         return frozenset().union(*self.sets.values())
 
     @property
@@ -81,39 +84,11 @@ class Job:
 
     @property
     def titles(self) -> dict[str, str]:
-        """The readable names of the sets that are maps."""
+        """The readable names of the sets that are pathways."""
         return self.network.titles if self.network else {}
 
-    @cached_property
-    def pathways(self) -> Sets:
-        """The maps that can name a region. An overview map holds everything, so it cannot."""
-        if self.network is None:
-            return {}
-        maps = self.network.metabolic()
-        members = maps.members(self.of_kind)
-        return {id: each for id, each in members.items() if not maps.pathways[id].overview}
-
-    def read_experiment(self) -> Experiment:
-        return read_experiment(
-            self.table,
-            self.samples,
-            sample_columns=self.options.sample_columns,
-            worksheet=self.options.worksheet,
-        )
-
-    def match(self, labels: "pd.Index[str]", annotations: pd.DataFrame) -> Matching:
-        match = match_genes if self.request.kind == "genes" else match_compounds
-        matching = match(
-            labels.tolist(),
-            network=self.network,
-            known=self.members,
-            annotations=annotations,
-            id_map=self.id_map,
-        )
-        return note_absent_members(matching, self.members) if self.spelled else matching
-
     def record(self, **findings: Any) -> Record:
-        return Record(**dict(self.request), **findings)
+        return Record(**dict(self.request), cutoffs=self.cutoffs, **findings)
 
 
 def given_sets(source: SetSource) -> dict[str, frozenset[str]]:

@@ -3,51 +3,60 @@
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.genes.set_tests import SetTest
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.published.regions import find_regions
-from eigenpath.stats.arrays import Sets
+from eigenpath.analysis.preparation.measurements import Measurements
+from eigenpath.results.columns import GENES, SETS, in_declared_order
+from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.loadings import Components
 
-SHOWN_COMPONENTS = 10
+KEPT_COMPONENTS = 10
 
 
-def sample_tables(
+def centred(values: Floats) -> Floats:
+    """Each row less its mean, and 0 where a value is missing."""
+    return np.asarray(np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True)))
+
+
+def component_tables(
     samples: pd.DataFrame, components: Components, at_least: int = 0
 ) -> dict[str, pd.DataFrame]:
     """A run's `scores` and `components`."""
     variances = components.variances
     names = pd.Index([f"PC{k + 1}" for k in range(len(variances))], name="component")
-    shown = names[: max(SHOWN_COMPONENTS, at_least)]
-    scores = pd.DataFrame(components.scores, samples.index, names)[shown]
+    kept = names[: max(KEPT_COMPONENTS, at_least)]
+    scores = pd.DataFrame(components.scores, samples.index, names)[kept]
     explained = {"variance": variances, "explained": variances / variances.sum()}
     return {"scores": samples.join(scores), "components": pd.DataFrame(explained, names)}
 
 
-def with_regions(
-    job: Job, features: pd.DataFrame, hits: pd.DataFrame, sets: pd.DataFrame, members: Sets
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The features and the sets, each with its `region`, and the regions."""
-    leading = {name: members[name] for name in sets.index[sets["leading"]]}
-    regions, of_hit, of_set = find_regions(hits, leading, job.pathways, job.titles)
-    sets = sets.assign(region=of_set.reindex(sets.index, fill_value=""))
-    sets.insert(0, "name", [job.titles.get(id, id) for id in sets.index])
-    return features.assign(region=of_hit.reindex(features.index, fill_value="")), sets, regions
-
-
-def gene_tables(job: Job, genes: pd.DataFrame, test: SetTest) -> dict[str, pd.DataFrame]:
-    """A gene run's `genes`, `sets` and `regions`, each with the strongest first."""
-    genes = genes.assign(
-        driver_q=test.driver_q,
-        driver=test.drivers,
-        description=[job.catalogue.descriptions.get(id, "") for id in genes.index],
+def value_tables(measurements: Measurements, kept: Flags | None = None) -> dict[str, pd.DataFrame]:
+    """A run's `values`, of the features that are `kept`, and the `group_means` of them all."""
+    design = measurements.design
+    values = pd.DataFrame(
+        measurements.values, measurements.features.index, design.samples.index.rename(None)
     )
-    genes.insert(0, "name", genes.index.map(job.catalogue.name))
-    weight = genes["t"].abs()
-    genes = genes.iloc[np.lexsort((-weight, ~test.drivers))]
-    sets = test.sets.sort_index()
+    means = {
+        group: values.loc[:, mask].mean(axis=1)
+        for group, mask in zip(design.groups or ["all"], design.group_masks, strict=True)
+    }
+    return {"values": values if kept is None else values[kept], "group_means": pd.DataFrame(means)}
+
+
+def gene_table(job: Job, genes: pd.DataFrame) -> pd.DataFrame:
+    """A run's `genes`, with the drivers first and then the strongest."""
+    descriptions = job.catalogue.descriptions
+    genes = genes.assign(description=[descriptions.get(id, "") for id in genes.index])
+    genes = genes.iloc[np.lexsort((-genes["t"].abs(), ~genes["driver"]))]
+    return in_declared_order(genes.drop(columns="row"), GENES)
+
+
+def set_table(job: Job, sets: pd.DataFrame) -> pd.DataFrame:
+    """A run's `sets` with their names, the leading ones first and then the strongest."""
+    sets = sets.sort_index()
     sets = sets.iloc[np.lexsort((-sets["score"].abs(), ~sets["leading"]))]
-    drivers = genes[genes["driver"]]
-    hits = drivers.assign(weight=drivers["t"].abs())
-    genes, sets, regions = with_regions(job, genes, hits, sets, job.sets)
-    return {"genes": genes, "sets": sets, "regions": regions}
+    return with_set_names(job, sets)
+
+
+def with_set_names(job: Job, sets: pd.DataFrame) -> pd.DataFrame:
+    titles = job.titles
+    return in_declared_order(sets.assign(name=[titles.get(id, id) for id in sets.index]), SETS)

@@ -25,7 +25,7 @@ _source_options = together(
     cut_options,
 )
 _analysis_options = together(
-    click.argument("table", type=FILE),
+    click.argument("table", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True),
     click.option("--samples", type=FILE, help="A sample sheet, or a CLS file."),
     click.option("--group", metavar="COLUMN", help="The column of groups.  [default: group]"),
     click.option("--case", metavar="GROUP", help="Up means higher in this group."),
@@ -33,13 +33,22 @@ _analysis_options = together(
     click.option("--phenotype", metavar="COLUMN", help="A numeric column to test."),
     click.option("--block", metavar="COLUMN", help="The pairs or batches."),
     click.option("--covariate", multiple=True, metavar="COLUMN ...", help="Adjust for these."),
+    click.option("--differs-by", metavar="COLUMN", help="Test whether the response differs by it."),
+    click.option("--formula", metavar="TEXT", help="Any linear design, as in '~ strain * time'."),
+    click.option("--contrast", metavar="TEXT", help="What to test in that design."),
+    click.option("--replicate", metavar="COLUMN", help="Merge the lanes or cells that share it."),
     click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Use only these samples."),
-    click.option("--scale", type=choice_of("counts", "linear", "log"), help="[default: found]"),
-    click.option("--id-map", type=FILE, help="A table from your ids to ones that KEGG knows."),
+    click.option(
+        "--scale",
+        type=choice_of("counts", "linear", "log", "log2", "log10", "ln", "zscore"),
+        help="What the values are.  [default: found]",
+    ),
+    click.option("--id-map", type=FILE, help="A table from your ids to the network's."),
     click.option("--worksheet", metavar="NAME", help="The worksheet of an xlsx table."),
     click.option("--ranked", is_flag=True, help="TABLE is results: DESeq2, limma or .rnk."),
     _source_options,
     click.option("--published", is_flag=True, help="Follow the paper, faults and all."),
+    click.option("--fdr", type=float, help="The false discovery rate of calls.  [default: 0.1]"),
     click.option("--resamples", type=int, help="How many rotations, permutations or draws."),
     click.option("--seed", type=int, help="[default: 0]"),
     click.option("--name", metavar="RUN", help="The name to store the run under."),
@@ -48,27 +57,41 @@ _analysis_options = together(
 )
 
 
+def _one_or_all(files: tuple[Path, ...]) -> Path | list[Path]:
+    return files[0] if len(files) == 1 else list(files)
+
+
 @click.command(cls=ListsCommand)
 @_analysis_options
-def genes(output: Path | None, **options: Any) -> None:
-    """Find the regions and driver genes that responded in an expression TABLE."""
+def genes(table: tuple[Path, ...], **options: Any) -> None:
+    """Find the regions and driver genes that responded in an expression TABLE.
+
+    TABLE may also be one file for each sample, or a folder of them.
+    """
     from eigenpath.cli.printing import print_run
 
     with ep.connect() as graph:
-        print_run(graph.analyze_genes(**given(options)), output)
+        print_run(graph.analyze_genes(_one_or_all(table), **given(options)), options["output"])
 
 
 @click.command(cls=ListsCommand)
 @_analysis_options
 @click.option("--component", type=int, help="[default: the one that follows the phenotype]")
-@click.option("--select", type=choice_of("loadings", "welch"), help="[default: loadings]")
+@click.option(
+    "--select",
+    type=choice_of("moderated", "loadings", "welch"),
+    help="The test that selects metabolites.  [default: moderated; with no phenotype, loadings]",
+)
+@click.option("--sets-column", metavar="COLUMN", help="A column of TABLE that names the sets.")
 @click.option("--no-phenotype", is_flag=True, help="Ignore the groups that the table holds.")
-def metabolites(output: Path | None, **options: Any) -> None:
-    """Find the changed metabolites and enriched sets in a metabolite TABLE."""
+def metabolites(table: tuple[Path, ...], **options: Any) -> None:
+    """Find the changed metabolites, regions and likely blocks in a metabolite TABLE."""
     from eigenpath.cli.printing import print_run
 
     with ep.connect() as graph:
-        print_run(graph.analyze_metabolites(**given(options)), output)
+        print_run(
+            graph.analyze_metabolites(_one_or_all(table), **given(options)), options["output"]
+        )
 
 
 @click.command(cls=ListsCommand)
@@ -141,6 +164,8 @@ def demo(output: Path) -> None:
 
     with ep.connect() as graph:
         result = run_demo(graph, output)
+    result.genes.export(output)
+    result.metabolites.export(output / "metabolites")
     print_run(result.genes, output)
     click.echo()
     print_run(result.metabolites, output / "metabolites")

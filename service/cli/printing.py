@@ -34,6 +34,7 @@ def print_table(table: pd.DataFrame, form: str = "table") -> None:
 
 
 def print_run(run: Run, output: Path | None = None) -> None:
+    """The run's summary. `output` is the folder that it was exported to, if any."""
     for note in run.record.notes:
         click.echo(_wrapped(f"Note: {note}"), err=True)
     used = run.mapping["status"].str.startswith("used").sum()
@@ -50,7 +51,6 @@ def print_run(run: Run, output: Path | None = None) -> None:
         _print_top("Metabolites", run.hits[["name", "direction", "r", "q", "phenotype_q"]])
         click.echo(f"\n{_wrapped(f'A hit {run.record.rule}.')}")
     if output:
-        run.export(output)
         click.echo(f"Wrote {output / 'report.html'}, and the tables beside it.", err=True)
 
 

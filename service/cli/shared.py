@@ -26,18 +26,23 @@ class ListsCommand(click.Command):
     and `--param`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        try:
-            return super().parse_args(ctx, list(args))
-        except click.UsageError as error:
-            if "unexpected extra argument" not in error.message:
-                raise
         lists = {name for each in self.params if each.multiple for name in each.opts}
+        takes_value = {name for each in self.params if not _is_flag(each) for name in each.opts}
         spread: list[str] = []
+        awaited = sum(isinstance(each, click.Argument) for each in self.params)
         for arg in args:
-            if not arg.startswith("-") and len(spread) > 1 and spread[-2] in lists:
-                spread.append(spread[-2])
+            if not arg.startswith("-") and not (spread and spread[-1] in takes_value):
+                # A bare word is the command's argument until it has that, and then a list's item.
+                if awaited <= 0 and len(spread) > 1 and spread[-2] in lists:
+                    spread.append(spread[-2])
+                else:
+                    awaited -= 1
             spread.append(arg)
         return super().parse_args(ctx, spread)
+
+
+def _is_flag(parameter: click.Parameter) -> bool:
+    return not isinstance(parameter, click.Option) or parameter.is_flag
 
 
 def choice_of(*values: str) -> "click.Choice[str]":

@@ -16,14 +16,14 @@ from urllib.parse import quote
 import pandas as pd
 
 from eigenpath.analysis.design.sheet import listing
-from eigenpath.analysis.genes.default import run_genes
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.metabolites.default import run_metabolites
+from eigenpath.analysis.recipes import analyse
 from eigenpath.client.progress import progress_bar
 from eigenpath.client.workspace import Task, Workspace
 from eigenpath.errors import EigenpathError, InputError, ServerError
 from eigenpath.readers import read_records
 from eigenpath.request.options import Options, SetChoice
+from eigenpath.results.result import Result
 from eigenpath.results.run import Run
 
 log = logging.getLogger("eigenpath")
@@ -84,7 +84,7 @@ def _read_plan(plan: Any) -> list[dict[str, Any]]:
 class _Batch:
     def __init__(self, workspace: Workspace, executor: Executor, output: Path | None) -> None:
         self._workspace, self._executor, self._output = workspace, executor, output
-        self._running: dict[Future[Run], Task] = {}
+        self._running: dict[Future[Result], Task] = {}
         self._shared: dict[str, bytes] = {}
 
     def outcomes(self, rows: list[dict[str, Any]]) -> Iterator[_Outcome]:
@@ -142,10 +142,10 @@ def _failure(name: str, error: Exception) -> _Outcome:
     return name, "failed", message
 
 
-def _compute(job: Job, shared: bytes) -> Run:
+def _compute(job: Job, shared: bytes) -> Result:
     network, sets = _unpacked(shared)
     job = replace(job, network=network, sets=sets)
-    run = run_genes(job) if job.request.kind == "genes" else run_metabolites(job)
+    run = analyse(job)
     return replace(run, network=None)
 
 

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
@@ -13,13 +13,19 @@ import neo4j
 import pandas as pd
 
 from eigenpath.analysis.compare import Comparison, compare_runs
-from eigenpath.analysis.genes.default import run_genes
-from eigenpath.analysis.metabolites.default import run_metabolites
 from eigenpath.client.progress import progress_bar
 from eigenpath.client.workspace import Workspace
 from eigenpath.errors import InputError, SourceError
-from eigenpath.loader.network import Network
-from eigenpath.request.options import SetChoice
+from eigenpath.loader.network import Members, Network
+from eigenpath.request.inputs import (
+    Conditions,
+    File,
+    IdMapSource,
+    SetSource,
+    SheetSource,
+    TableSource,
+)
+from eigenpath.request.options import Scale, Selection, SetChoice
 from eigenpath.results.run import GeneRun, MetaboliteRun, Run
 from eigenpath.server.settings import Settings
 from eigenpath.store.database import Database
@@ -92,24 +98,138 @@ class Graph:
     def network(self, name: str) -> Network:
         return self._workspace.network(name).content
 
-    def sets(self, network: str, **choice: Any) -> dict[str, frozenset[str]]:
+    def sets(
+        self,
+        network: str,
+        *,
+        of: Members = "genes",
+        threshold: float | None = None,
+        step: bool = False,
+        pathways: bool = False,
+        within: str | Sequence[str] = (),
+    ) -> dict[str, frozenset[str]]:
         """A network's sets, which are cut on first use and then stored.
 
-        The keywords are `of`, `within`, and one of `threshold`, `step` and `pathways`.
+        Args:
+            network: The name of a loaded network.
+            of: What the sets are made of: "genes" or "compounds".
+            threshold: Laplacian sets at this score, from 1 to 10. The default is 1.
+            step: Instead, Laplacian sets cut at gaps in the scores.
+            pathways: Instead, one set for each metabolic pathway.
+            within: Use only these pathways, each given by its id or title.
+
+        >>> len(graph.sets("demo", threshold=3)) < len(graph.sets("demo"))
+        True
         """
-        stored = self._workspace.network(network)
-        collection = self._workspace.collection(stored, SetChoice.parse(choice))
+        cut = {"threshold": threshold, "step": step, "pathways": pathways, "within": within}
+        choice = SetChoice.parse(cut | {"of": of})
+        collection = self._workspace.collection(self._workspace.network(network), choice)
         return {name: frozenset(members) for name, members in collection.sets.items()}
 
-    def analyze_genes(self, table: Any, samples: Any = None, **options: Any) -> GeneRun:
-        """Run and store a gene analysis. The keywords are the options of `eigenpath genes`."""
-        task = self._workspace.prepare("genes", table, samples, **options)
-        return self._workspace.save(task, run_genes(task.job))
+    def analyze_genes(
+        self,
+        table: TableSource,
+        samples: SheetSource | None = None,
+        *,
+        network: str | None = None,
+        sets: SetSource | None = None,
+        threshold: float | None = None,
+        step: bool = False,
+        pathways: bool = False,
+        within: str | Sequence[str] = (),
+        id_map: IdMapSource | None = None,
+        group: str | None = None,
+        case: str | None = None,
+        control: str | None = None,
+        phenotype: str | None = None,
+        block: str | None = None,
+        covariate: str | Sequence[str] = (),
+        differs_by: str | None = None,
+        formula: str | None = None,
+        contrast: str | None = None,
+        replicate: str | None = None,
+        where: Conditions = (),
+        scale: Scale | None = None,
+        worksheet: str | None = None,
+        ranked: bool = False,
+        published: bool = False,
+        fdr: float | None = None,
+        resamples: int | None = None,
+        seed: int = 0,
+        name: str | None = None,
+        replace: bool = False,
+        output: File | None = None,
+    ) -> GeneRun:
+        """Run and store a gene analysis.
 
-    def analyze_metabolites(self, table: Any, samples: Any = None, **options: Any) -> MetaboliteRun:
-        """Run and store a metabolite analysis, with the options of `eigenpath metabolites`."""
-        task = self._workspace.prepare("metabolites", table, samples, **options)
-        return self._workspace.save(task, run_metabolites(task.job))
+        The arguments are those of `eigenpath.analyze_genes`, those of `Graph.sets`, and these:
+
+        Args:
+            network: The name of a loaded network.
+            sets: Your own sets, in place of the network's.
+            name: The name to store the run under. The same request again changes nothing.
+            replace: Replace the run that has that name.
+            output: A folder to export to. It is written even if the run cannot be stored.
+
+        >>> run = graph.analyze_genes(
+        ...     "input/counts.tsv", "input/samples.tsv", network="demo", case="anaerobic", name="o2"
+        ... )
+        >>> run.record.comparison
+        'Up means higher in anaerobic (n = 4) than in aerobic (n = 4).'
+        >>> graph.delete_run("o2")
+        """
+        return GeneRun.of(self._workspace.analyse("genes", **_arguments(locals())))
+
+    def analyze_metabolites(
+        self,
+        table: TableSource,
+        samples: SheetSource | None = None,
+        *,
+        network: str | None = None,
+        sets: SetSource | None = None,
+        threshold: float | None = None,
+        step: bool = False,
+        pathways: bool = False,
+        within: str | Sequence[str] = (),
+        id_map: IdMapSource | None = None,
+        group: str | None = None,
+        case: str | None = None,
+        control: str | None = None,
+        phenotype: str | None = None,
+        block: str | None = None,
+        covariate: str | Sequence[str] = (),
+        differs_by: str | None = None,
+        formula: str | None = None,
+        contrast: str | None = None,
+        replicate: str | None = None,
+        where: Conditions = (),
+        scale: Scale | None = None,
+        worksheet: str | None = None,
+        ranked: bool = False,
+        published: bool = False,
+        fdr: float | None = None,
+        resamples: int | None = None,
+        seed: int = 0,
+        no_phenotype: bool = False,
+        component: int | None = None,
+        select: Selection | None = None,
+        sets_column: str | None = None,
+        name: str | None = None,
+        replace: bool = False,
+        output: File | None = None,
+    ) -> MetaboliteRun:
+        """Run and store a metabolite analysis. The sets are pathways by default.
+
+        The arguments are those of `eigenpath.analyze_metabolites` and `Graph.analyze_genes`.
+
+        >>> run = graph.analyze_metabolites(
+        ...     "input/intensities.tsv", "input/samples.tsv", network="demo", case="anaerobic"
+        ... )
+        >>> run.loadings.set_index("name").loc["Squalene", "direction"]
+        'up'
+        >>> graph.delete_run(run.name)
+        """
+        return MetaboliteRun.of(self._workspace.analyse("metabolites", **_arguments(locals())))
 
     def batch(
         self,
@@ -183,3 +303,8 @@ class Graph:
             url = self._settings.kegg_url or KEGG_REST
             folder = download(source, self._settings.home / "kegg", url=url, progress=progress)
         return read_kgml(folder)
+
+
+def _arguments(local_names: Mapping[str, Any]) -> dict[str, Any]:
+    """All that a method was called with, from its `locals()`."""
+    return {name: value for name, value in local_names.items() if name != "self"}

@@ -1,26 +1,30 @@
 """Where analyses meet the store: what a job needs from the graph, and how its run gets there."""
 
+import logging
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
 from datetime import date
 from functools import partial
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any
 
-from eigenpath.analysis.job import MEMBERS, Job, SetSource
+from eigenpath.analysis.job import MEMBERS, Job
+from eigenpath.analysis.recipes import analyse
 from eigenpath.errors import InputError
 from eigenpath.loader.writer import Statements
-from eigenpath.request.options import SetChoice
-from eigenpath.results.record import RunKind
-from eigenpath.results.run import Run
+from eigenpath.request.inputs import File, SetSource
+from eigenpath.request.options import RunKind, SetChoice
+from eigenpath.results.result import Result
+from eigenpath.results.run import Run, as_run
 from eigenpath.store.collections import Collection, network_collection
 from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork, read_network
 from eigenpath.store.nodes import require
 from eigenpath.store.runs import is_stored, read_run, save_run
 
-_Run = TypeVar("_Run", bound=Run)
+log = logging.getLogger("eigenpath")
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,24 @@ class Workspace:
         return self._collections[key]
 
     def run(self, name: str) -> Run:
-        return self.database.read(
-            lambda run: read_run(run, name, lambda network: self._network(run, network).content)
+        def read(statements: Statements) -> Result:
+            return read_run(statements, name, lambda each: self._network(statements, each).content)
+
+        return as_run(self.database.read(read))
+
+    def analyse(self, kind: RunKind, *, output: File | None = None, **arguments: Any) -> Run:
+        """Compute a run, unless this very one is stored, and export it to `output`."""
+        task = self.prepare(kind, **arguments)
+        if not task.stored or task.replace:
+            return self.save(task, analyse(task.job), output)
+        run = self.run(task.name)
+        log.info(
+            f"{run.name} is already stored, as eigenpath {run.record.version} made it. "
+            "--replace computes it again."
         )
+        if output:
+            run.export(output)
+        return run
 
     def prepare(
         self,
@@ -74,17 +93,15 @@ class Workspace:
         stored = self.network(network) if network else None
         job = Job.of(kind, table, samples, id_map, stored.content if stored else None, options)
         if sets is not None:
-            choice.refuse(" ".join(SetChoice.cuts()), "with --sets")
+            job.options.refuse("sets_column", "with --sets")
             job = job.with_given_sets(sets)
-            title = (
-                f"sets of {PurePath(sets).name}"
-                if isinstance(sets, str | PurePath)
-                else "given sets"
-            )
-            collection = Collection.given(job.sets, title, job.of_kind, stored)
+        if sets is not None or job.options.sets_column:
+            choice.refuse(" ".join(SetChoice.cuts()), "with your own sets")
+            collection = Collection.given(job.sets, _title(sets, job), job.of_kind, stored)
         elif stored:
             if kind == "metabolites" and choice.threshold is None and not choice.step:
-                choice = choice.model_copy(update={"pathways": True})
+                update = {"pathways": True, "published": job.options.published}
+                choice = choice.model_copy(update=update)
             collection = self.collection(stored, choice)
             if not collection.sets:
                 raise InputError(
@@ -100,14 +117,43 @@ class Workspace:
         )
         return Task(name, job, collection, replace, exists)
 
-    def save(self, task: Task, result: _Run) -> _Run:
+    def save(self, task: Task, result: Result, output: File | None = None) -> Run:
+        """Store the result and export it at the same time. Neither can cost the other."""
         result.record.name = task.name
-        self.database.write(lambda run: save_run(run, result, task.collection, task.replace))
-        return result
+        collection = task.collection
+        if task.job.options.sets_column:
+            collection = _sets_of_the_table(result, collection)
+        run = as_run(result)
+        with ThreadPoolExecutor(1) as background:
+            storing = background.submit(
+                self.database.write,
+                lambda statements: save_run(statements, result, collection, task.replace),
+            )
+            try:
+                if output:
+                    run.export(output)
+            finally:
+                storing.result()
+        return run
 
-    def _network(self, run: Statements, name: str) -> StoredNetwork:
-        owner = require(run, "network", name)
+    def _network(self, statements: Statements, name: str) -> StoredNetwork:
+        owner = require(statements, "network", name)
         key = name, owner["prefix"]
         if key not in self._networks:
-            self._networks[key] = read_network(run, owner)
+            self._networks[key] = read_network(statements, owner)
         return self._networks[key]
+
+
+def _title(sets: SetSource | None, job: Job) -> str:
+    if isinstance(sets, str | PurePath):
+        return f"sets of {PurePath(sets).name}"
+    return f"sets of the column {job.options.sets_column}" if sets is None else "given sets"
+
+
+def _sets_of_the_table(result: Result, empty: Collection) -> Collection:
+    """The sets that a column supplied, which are known only once the table has been read."""
+    sets = {
+        str(name): {id for feature in members for id in result.ids_of(feature) or [feature]}
+        for name, members in result.sets["members"].items()
+    }
+    return Collection.given(sets, empty.name, empty.of, empty.network)

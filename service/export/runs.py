@@ -10,7 +10,7 @@ from eigenpath.context.views import ViewKind
 from eigenpath.errors import InputError
 from eigenpath.readers import write_table
 from eigenpath.report import render_report, save_figures
-from eigenpath.results.record import describe_inputs
+from eigenpath.request.inputs import describe_inputs
 from eigenpath.results.run import Run
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")

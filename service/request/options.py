@@ -1,5 +1,6 @@
 """What a user can ask for. The CLI, Python keywords and batch plans all end up here."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -14,8 +15,23 @@ from pydantic import (
 
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Members
+from eigenpath.request.cutoffs import Cutoffs
 
-Scale = Literal["counts", "linear", "log"]
+RunKind = Literal["genes", "metabolites", "joint"]
+Scale = Literal["counts", "linear", "log", "log2", "log10", "ln", "zscore"]
+Selection = Literal["moderated", "loadings", "welch"]
+
+
+_NOT_IN_THE_PAPERS = "covariate differs_by formula contrast fdr"
+_ABOUT_SAMPLES = (
+    "group case control phenotype no_phenotype block covariate differs_by formula contrast "
+    "replicate component select"
+)
+
+
+def _names_in(formula: str) -> list[str]:
+    """The words of a formula, and what stands between its backticks."""
+    return [name.strip("`") for name in re.findall(r"`[^`]+`|[^\W\d][\w.]*", formula)]
 
 
 def _as_list(value: Any) -> Any:
@@ -54,10 +70,15 @@ class Keywords(BaseModel):
                 raise InputError(f"There is no option {option!r}.") from None
             raise InputError(f"{option}={problem['input']!r}: {problem['msg']}.") from None
 
+    @property
+    def given(self) -> list[str]:
+        """The names of the options that differ from their defaults."""
+        return list(self.model_dump(exclude_defaults=True))
+
     def refuse(self, names: str, reason: str) -> None:
-        """Stop at an option that would otherwise be ignored."""
+        """Stop at any of the space-separated options, which would otherwise be ignored."""
         for name in names.split():
-            if getattr(self, name) != type(self).model_fields[name].default:
+            if name in self.given:
                 raise InputError(f"--{name.replace('_', '-')} does not apply {reason}.")
 
 
@@ -71,13 +92,19 @@ class Options(Keywords):
     no_phenotype: bool = False
     block: Label = None
     covariate: Names = ()
+    differs_by: Label = None
+    formula: Label = None
+    contrast: Label = None
+    replicate: Label = None
     where: Annotated[tuple[str, ...], BeforeValidator(_as_conditions)] = ()
     scale: Scale | None = None
     worksheet: Label = None
     ranked: bool = False
     published: bool = False
     component: Annotated[int, Field(ge=1)] | None = None
-    select: Literal["loadings", "welch"] = "loadings"
+    select: Selection | None = None
+    sets_column: Label = None
+    fdr: Annotated[float, Field(gt=0, lt=1)] | None = None
     resamples: Annotated[int, Field(ge=100, le=1_000_000)] | None = None
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
 
@@ -91,7 +118,15 @@ class Options(Keywords):
                 "Give either --phenotype, or --case and --control. To keep only some groups "
                 "with --phenotype, use --where."
             )
+        if self.published:
+            self.refuse(_NOT_IN_THE_PAPERS, "with --published, which follows the paper")
+        if self.ranked:
+            self.refuse(_ABOUT_SAMPLES, "with --ranked, as a results table has no samples")
         return self
+
+    @property
+    def cutoffs(self) -> Cutoffs:
+        return Cutoffs() if self.fdr is None else Cutoffs(fdr=self.fdr)
 
     @property
     def conditions(self) -> list[tuple[str, str]]:
@@ -100,7 +135,9 @@ class Options(Keywords):
 
     @property
     def sample_columns(self) -> list[str]:
+        """The columns of the sample sheet that the options name."""
         named = [self.group or "group", self.phenotype, self.block, *self.covariate]
+        named += [self.differs_by, self.replicate, *_names_in(self.formula or "")]
         return [column for column in named if column] + [column for column, _ in self.conditions]
 
 
@@ -112,6 +149,8 @@ class SetChoice(Keywords):
     step: bool = False
     pathways: bool = False
     within: Names = ()
+    published: bool = False
+    """Keep anomers apart in pathway sets of compounds, as the paper did."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -121,7 +160,7 @@ class SetChoice(Keywords):
 
     @classmethod
     def cuts(cls) -> list[str]:
-        return [name for name in cls.model_fields if name != "of"]
+        return [name for name in cls.model_fields if name not in ("of", "published")]
 
     @property
     def method(self) -> str:

@@ -1,54 +1,84 @@
-"""What a run remembers about itself: the content of `run.json`."""
+"""What a run remembers about itself: the content of `run.json`.
+
+A stored record must open in every later version, so nothing here is checked against `Options`.
+"""
 
 import hashlib
-import os
-from collections.abc import Mapping
+import json
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Literal
 
-import pandas as pd
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
-from eigenpath.errors import InputError
-from eigenpath.request.options import Options, Scale
+from eigenpath.request.cutoffs import Cutoffs
+from eigenpath.request.inputs import Input
+from eigenpath.request.options import RunKind
 
-RunKind = Literal["genes", "metabolites"]
+FoldChanges = Literal["log2", "assumed log2", "standard deviations"]
 
 
-class Input(BaseModel):
-    file: str | None
-    """The name alone: a run gets sent to others, who have no use for the folder."""
-    sha256: str
+@cache
+def installed_version() -> str:
+    return version("eigenpath")
+
+
+class RecordedOptions(BaseModel):
+    """A run's options as plain data. Only those that shape how a result is shown are named."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    phenotype: str | None = None
+    ranked: bool = False
+    published: bool = False
+    select: str | None = None
+    seed: int = 0
 
 
 class Request(BaseModel):
-    """All that determines a run's result."""
+    """What was asked of which data."""
 
     kind: RunKind
-    parameters: Options
+    parameters: RecordedOptions
+    given: list[str] = []
+    """The names of the parameters that differed from their defaults."""
     inputs: dict[str, Input]
     sets: str = "given sets"
     collection: str | None = None
     network: str | None = None
     fingerprint: str | None = None
-    version: str = Field(default_factory=lambda: version("eigenpath"))
+    version: str = Field(default_factory=installed_version)
+
+    @property
+    def given_options(self) -> dict[str, Any]:
+        return self.parameters.model_dump(mode="json", include=set(self.given))
 
     @property
     def digest(self) -> str:
-        text = self.model_dump_json(
-            include=set(Request.model_fields), exclude={"inputs": {"__all__": {"file"}}}
-        )
-        return hashlib.sha256(text.encode()).hexdigest()
+        """The same for the same request, whichever version took it and whatever its defaults."""
+        hashes = {role: each.sha256 for role, each in self.inputs.items()}
+        content = [self.kind, self.given_options, hashes, self.collection, self.fingerprint]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 class Record(Request):
+    """A request, and what the analysis decided on the way to its answer."""
+
     name: str = "unnamed"
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    answer: str = ""
+    """The result in a few sentences."""
     comparison: str
     """What was compared, and what "up" means."""
-    scale: Scale | None = None
+    contrast: dict[str, Any] | None = None
+    """The comparison as data: the model's formula, and the weights of its terms."""
+    cutoffs: Cutoffs = Cutoffs()
+    scale: str | None = None
+    fold_changes: FoldChanges = "log2"
+    """The unit of `log2_fold_change`. With logs of an unknown base, log2 is only assumed."""
+    preparation: list[str] = []
+    """How the values were filtered and normalised, in sentences for a methods section."""
     resamples: int
     rule: str
     """What made a gene a driver, or a metabolite a hit."""
@@ -57,34 +87,10 @@ class Record(Request):
     component_p: float | None = None
     """Of the component's association with the phenotype, corrected for choosing it."""
     notes: list[str]
+    warnings: list[str] = []
+    """What the checks of the samples found. The answer repeats them."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def seed(self) -> int:
         return self.parameters.seed
-
-
-def describe_inputs(**sources: Any) -> dict[str, Input]:
-    return {role: _describe(source) for role, source in sources.items() if source is not None}
-
-
-def _describe(source: Any) -> Input:
-    if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        if path.is_fifo():  # hashing would drain it
-            raise InputError(f"{source} is a pipe. Save it as a file, which may be gzipped.")
-        try:
-            with path.open("rb") as stream:
-                return Input(
-                    file=path.name, sha256=hashlib.file_digest(stream, "sha256").hexdigest()
-                )
-        except OSError as error:
-            raise InputError(f"{source} cannot be read: {error.strerror}.") from None
-    if isinstance(source, Mapping):
-        source = pd.Series({str(key): str(value) for key, value in source.items()})
-    frames = [source.to_df(), source.obs, source.var] if hasattr(source, "obs") else [source]
-    digest = hashlib.sha256()
-    for frame in map(pd.DataFrame, frames):
-        digest.update(repr(frame.columns.tolist()).encode())
-        digest.update(pd.util.hash_pandas_object(frame, categorize=False).to_numpy().tobytes())
-    return Input(file=None, sha256=digest.hexdigest())

@@ -9,7 +9,7 @@ from eigenpath.errors import StoreError
 from eigenpath.loader.network import Network
 from eigenpath.loader.writer import Statements, Writer
 from eigenpath.results.record import Record, Request
-from eigenpath.results.run import GeneRun, MetaboliteRun, Run
+from eigenpath.results.result import Result
 from eigenpath.store.collections import GIVEN, Collection
 from eigenpath.store.nodes import Properties, find, key_of, new_owner, read_packs, require
 
@@ -27,7 +27,7 @@ def is_stored(run: Statements, name: str, request: Request, replace: bool) -> bo
     return bool(old and old["digest"] == request.digest)
 
 
-def save_run(run: Statements, result: Run, collection: Collection, replace: bool) -> None:
+def save_run(run: Statements, result: Result, collection: Collection, replace: bool) -> None:
     record = result.record
     if is_stored(run, record.name, record, replace) and not replace:
         return
@@ -36,7 +36,7 @@ def save_run(run: Statements, result: Run, collection: Collection, replace: bool
     collection.save(run, method=GIVEN)
     owner, write = new_owner("run", record.name), Writer(run)
     key = owner["key"]
-    summary = record.model_dump(exclude={"parameters", "inputs"}) | {
+    summary = record.model_dump(exclude={"parameters", "inputs", "cutoffs", "contrast"}) | {
         "parameters": record.parameters.model_dump_json(),
         "inputs": [f"{role}: {each.sha256}" for role, each in record.inputs.items()],
         "digest": record.digest,
@@ -52,7 +52,7 @@ def save_run(run: Statements, result: Run, collection: Collection, replace: bool
         write.edges("ON", [(key, collection.network.key, {})])
 
     sets = result.sets
-    if isinstance(result, MetaboliteRun):
+    if record.kind == "metabolites":
         sets = sets.assign(score=sets["nes"], p=sets["gsea_p"], q=sets["gsea_q"])
     write.edges("SCORED", ((key, collection.set_key(id), row) for id, row in _rows(sets).items()))
     measured = [
@@ -62,7 +62,7 @@ def save_run(run: Statements, result: Run, collection: Collection, replace: bool
         if id in collection.member_keys
     ]
     write.edges("MEASURED", measured)
-    call = "driver" if isinstance(result, GeneRun) else "changed"
+    call = "driver" if record.kind == "genes" else "changed"
     for way in ("up", "down"):
         called = (edge for edge in measured if edge[2][call] and edge[2]["direction"] == way)
         write.edges(f"{call}_{way}".upper(), called)
@@ -77,15 +77,14 @@ def save_run(run: Statements, result: Run, collection: Collection, replace: bool
     )
 
 
-def read_run(run: Statements, name: str, network_named: Callable[[str], Network]) -> Run:
+def read_run(run: Statements, name: str, network_named: Callable[[str], Network]) -> Result:
     owner = require(run, "run", name)
     packs = read_packs(run, owner)
     record = Record.model_validate_json(packs.pop("record"))
     record.network = owner.get("network")  # a replaced network is kept under a new name
-    return (GeneRun if record.kind == "genes" else MetaboliteRun)(
-        record=record,
-        network=network_named(record.network) if record.network else None,
-        **{table: _unpack(data) for table, data in packs.items()},
+    network = network_named(record.network) if record.network else None
+    return Result.from_tables(
+        record, network, {name: _unpack(data) for name, data in packs.items()}
     )
 
 

@@ -3,23 +3,16 @@
 from itertools import compress
 
 import numpy as np
-import pandas as pd
 
-from eigenpath.analysis.genes.set_tests import SetTest, needs_wider_pool, set_table
+from eigenpath.analysis.genes.set_tests import needs_wider_pool, set_columns
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.preparation.mapping import (
-    USED,
-    mapping_table,
-    merge_note,
-    merge_rows,
-    other_rows,
-    rows_by_feature,
-)
-from eigenpath.analysis.published.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
-from eigenpath.analysis.tables import gene_tables
+from eigenpath.analysis.preparation.effects import prepare_effects
+from eigenpath.analysis.published.answer import about_genes
+from eigenpath.analysis.published.drivers import call_drivers
+from eigenpath.analysis.published.regions import with_regions
+from eigenpath.analysis.tables import gene_table, set_table
 from eigenpath.errors import InputError
-from eigenpath.readers import read_ranking
-from eigenpath.results.run import GeneRun
+from eigenpath.results.result import Result
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test
@@ -30,63 +23,64 @@ _LIMIT = (
 )
 
 
-def run_ranking(job: Job) -> GeneRun:
-    options = job.options
-    options.refuse("group case control phenotype block covariate where scale", "with --ranked")
-    if job.samples is not None:
-        raise InputError("--samples does not apply with --ranked.")
-    ranking = read_ranking(job.table, worksheet=options.worksheet)
-    matching = job.match(ranking.values.index, ranking.annotations)
-    rows = rows_by_feature(matching.table["ids"].tolist(), job.members)
-    table = ranking.values[["log2_fold_change", "score", "p", "q"]].to_numpy()
-    columns = ["log2_fold_change", "t", "p", "q"]
-    genes = pd.DataFrame(merge_rows(table, rows), pd.Index(list(rows), name="id"), columns)
-    genes = genes.dropna(subset="t").assign(network_q=np.nan)
+def analyse_gene_ranking(job: Job) -> Result:
+    effects, cutoffs = prepare_effects(job), job.cutoffs
+    in_sets = effects.features.index.isin(job.members)
+    genes = effects.features[in_sets]
     ids, scores = genes.index.tolist(), genes["t"].to_numpy()
     membership = Membership.of(job.sets, ids)
-    others = table[other_rows(len(table), rows) & needs_wider_pool(membership), 1]
-    pool = np.append(scores, np.sort(others[~np.isnan(others)]))
+    pool = scores
+    if ids and needs_wider_pool(membership):
+        pool = np.append(scores, np.sort(effects.features["t"][~in_sets]))
     if not ids or np.ptp(pool) == 0:
         raise InputError("The genes in the sets have no scores, or all the same one.")
-    resamples = options.resamples or 10_000
+    resamples = job.options.resamples or 10_000
     pooled = Membership.of(job.sets, ids + [""] * (len(pool) - len(ids)))
-    test = ranked_test(pool, pooled, resamples, options.seed, published=options.published)
+    test = ranked_test(pool, pooled, resamples, job.options.seed, published=False)
 
     rising, rose = test.es > 0, scores > 0
     # When much has changed, no set beats the rest after correction. As with a matrix, it is then
     # enough that a set has changed and stands out.
     changed_q = benjamini_hochberg(simes(genes["p"].fillna(1).to_numpy(), membership))
-    leading = test.q <= SET_Q
-    if not options.published:
-        leading |= (changed_q <= SET_Q) & (test.p <= STANDS_OUT_P)
+    leading = test.q <= cutoffs.set_q
+    leading |= (changed_q <= cutoffs.set_q) & (test.p <= cutoffs.stands_out_p)
     if genes["q"].notna().any():
-        moved, evidence = genes["q"].to_numpy() <= GENE_Q, f"has itself moved (q ≤ {GENE_Q})"
+        moved = genes["q"].to_numpy() <= cutoffs.fdr
+        evidence = f"has itself moved (q ≤ {cutoffs.fdr})"
     else:
         moved, evidence = np.zeros(len(ids), dtype=bool), "is in the leading edge of one"
         for edge in compress(test.leading_edges, leading):
             moved[edge] = scores[edge] != 0
-    driver_q, drivers, rule = call_drivers(
-        membership, [(leading & rising, rose), (leading & ~rising, ~rose)], moved, evidence
+    driver_q, drivers = np.ones(len(in_sets)), np.zeros(len(in_sets), dtype=bool)
+    driver_q[in_sets], drivers[in_sets], rule = call_drivers(
+        membership,
+        [(leading & rising, rose), (leading & ~rising, ~rose)],
+        moved,
+        cutoffs.driver_q,
+        evidence,
     )
-    names = genes.index.map(job.catalogue.name).to_numpy()
-    sets = set_table(membership, test.nes, test.p, test.q, leading, np.where(rising, "up", "down"))
-    sets = sets.assign(
-        changed_q=changed_q if genes["p"].notna().any() else np.nan,
-        es=test.es,
-        leading_edge=[names[each].tolist() for each in test.leading_edges],
+    names = genes["name"].to_numpy()
+    direction = np.where(rising, "up", "down")
+    sets = set_columns(membership, test.nes, test.p, test.q, leading, direction).assign(
+        changed_q=changed_q if genes["p"].notna().any() else np.nan, es=test.es
     )
-    genes.insert(0, "direction", np.where(rose, "up", "down"))
-    outcomes = dict.fromkeys(rows, "no score") | dict.fromkeys(ids, USED)
-    return GeneRun(
-        record=job.record(
-            comparison=f"Genes are ranked by {ranking.statistic}. Up means positive in the table.",
-            resamples=resamples,
-            rule=rule,
-            notes=[*ranking.notes, *matching.notes, *merge_note(rows, "gene", "the mean"), _LIMIT],
-        ),
-        network=job.network,
-        mapping=mapping_table(matching, rows, outcomes, job.catalogue),
-        scores=pd.DataFrame(),
-        components=pd.DataFrame(),
-        **gene_tables(job, genes, SetTest(sets, scores, driver_q, drivers, rule)),
+    sets["leading_edge"] = [names[each].tolist() for each in test.leading_edges]
+    genes = effects.features.assign(
+        direction=np.where(effects.features["t"] > 0, "up", "down"),
+        network_q=np.nan,
+        changed=effects.features["q"] <= cutoffs.fdr,
+        driver_q=driver_q,
+        driver=drivers,
     )
+    genes = gene_table(job, genes)
+    hits = genes[genes["driver"]]
+    hits = hits.assign(weight=hits["t"].abs())
+    record = job.record(**effects.findings, resamples=resamples, rule=rule)
+    record.notes.append(_LIMIT)
+    result = Result(
+        record,
+        job.network,
+        mapping=effects.mapping,
+        **with_regions(job, genes, hits, set_table(job, sets), job.sets),
+    )
+    return result.with_answer(about_genes(result))

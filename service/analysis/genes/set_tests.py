@@ -1,33 +1,20 @@
-"""The default and the published test of gene sets. Each gives a table of sets, and drivers."""
+"""Which gene sets changed, and which of those stand out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.design.plan import Design
-from eigenpath.analysis.published.drivers import GENE_Q, SET_Q, STANDS_OUT_P, call_drivers
+from eigenpath.analysis.genes.calls import GeneCalls
+from eigenpath.analysis.job import Job
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.competitive import random_set_p
-from eigenpath.stats.linear_model import Fit
-from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.rotation import rotation_p
 from eigenpath.stats.shared_noise import Pool
 
 _SIMES_SHARE = 0.2
-
-
-@dataclass(frozen=True)
-class SetTest:
-    sets: pd.DataFrame
-    t: Floats
-    driver_q: Floats
-    drivers: Flags
-    driver_rule: str
-    s0: float | None = None
 
 
 def needs_wider_pool(membership: Membership) -> bool:
@@ -47,14 +34,11 @@ def changed_p(genes: Pool, membership: Membership, rotations: int, seed: int) ->
     return np.asarray(-np.expm1(np.log1p(-np.clip(tests, 0, 1 - 1e-16)) / shares).max(axis=0))
 
 
-def default_test(
-    fit: Fit, membership: Membership, p: Floats, others: Floats, moved: Flags
-) -> SetTest:
-    """A set leads if it has changed, by `p`, and stands out from random sets of its size.
-
-    `others` are the t-values of further genes to compare with, if the sets hold too few.
-    Only the genes that `moved` can be drivers.
-    """
+def tested_sets(job: Job, calls: GeneCalls, resamples: int) -> pd.DataFrame:
+    """A set leads if it has changed, and stands out from random sets of its size."""
+    fit, membership, cutoffs = calls.pool.fit, calls.membership, job.cutoffs
+    p = changed_p(calls.pool, membership, resamples, job.options.seed)
+    others = calls.fit.t[~calls.in_sets & needs_wider_pool(membership)]
     q = benjamini_hochberg(p)
     pool = np.append(fit.t, others)
     catalogue = pool if others.size else np.repeat(fit.t, membership.sets_per_feature)
@@ -68,46 +52,24 @@ def default_test(
         return score, random_set_p(part(pool), means, membership.sizes)
 
     score, stands_out_p = judge(np.abs)
-    rises = falls = mixed = stands_out_p <= STANDS_OUT_P
+    rises = falls = mixed = stands_out_p <= cutoffs.stands_out_p
     direction = np.full(len(p), "mixed")
     if fit.directed:
         (up, up_p), (down, down_p) = judge(lambda t: t.clip(0)), judge(lambda t: (-t).clip(0))
         both_ways = np.where((up > 0) & (down > 0), stands_out_p, 1)
-        rises, falls = up_p <= STANDS_OUT_P, down_p <= STANDS_OUT_P
-        mixed = (rises & falls) | (both_ways <= STANDS_OUT_P)
+        rises, falls = up_p <= cutoffs.stands_out_p, down_p <= cutoffs.stands_out_p
+        mixed = (rises & falls) | (both_ways <= cutoffs.stands_out_p)
         stands_out_p = np.min([up_p, down_p, both_ways], axis=0)
         rose = np.where((rises != falls) | (up == down), up_p <= down_p, up > down)
         score = np.where(rose, up, 0 - down)
         direction = np.where(mixed, "mixed", np.where(rose, "up", "down"))
 
-    leading = (q <= SET_Q) & (stands_out_p <= STANDS_OUT_P)
-    ways = [(rises, fit.t > 0), (falls, fit.t < 0), (mixed, fit.t != 0)]
-    driver_q, drivers, rule = call_drivers(
-        membership,
-        [(leading & sets, genes) for sets, genes in ways],
-        moved,
-        f"has itself moved (q or network_q ≤ {GENE_Q})",
-    )
-    sets = set_table(membership, score, p, q, leading, direction)
-    return SetTest(sets.assign(stands_out_p=stands_out_p), fit.t, driver_q, drivers, rule)
+    leading = (q <= cutoffs.set_q) & (stands_out_p <= cutoffs.stands_out_p)
+    sets = set_columns(membership, score, p, q, leading, direction)
+    return sets.assign(stands_out_p=stands_out_p)
 
 
-def published_test(
-    values: Floats, design: Design, membership: Membership, permutations: int, seed: int
-) -> SetTest:
-    numeric = "phenotype" in design.samples
-    test = maxmean_test(
-        values, design.model, membership, permutations, seed, pairs=design.pairs(), numeric=numeric
-    )
-    leading = (test.q <= SET_Q) & (test.scores != 0)
-    direction = np.where(test.scores < 0, "down", "up" if len(design.groups) < 3 else "mixed")
-    anyway = np.ones(len(values), dtype=bool)
-    driver_q, drivers, rule = call_drivers(membership, [(leading, anyway)], anyway)
-    sets = set_table(membership, test.scores, test.p, test.q, leading, direction)
-    return SetTest(sets, test.gene_scores, driver_q, drivers, rule, test.s0)
-
-
-def set_table(
+def set_columns(
     membership: Membership,
     score: Floats,
     p: Floats,

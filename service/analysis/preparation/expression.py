@@ -1,38 +1,26 @@
 """A gene table becomes log2 values, one row per gene."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from eigenpath.analysis.design.plan import Design
-from eigenpath.analysis.preparation.mapping import merge_note, merge_rows, other_rows
+from eigenpath.analysis.preparation.mapping import USED, merge_note, merge_rows
+from eigenpath.analysis.preparation.normalised import Normalised
 from eigenpath.analysis.preparation.scale import as_logs, settle_scale, size_factors
 from eigenpath.errors import InputError
 from eigenpath.request.options import Scale
 from eigenpath.stats.arrays import Flags, Floats
+from eigenpath.stats.linear_model import is_testable
 
 LOW_COUNT = 10
 _NORMALISED = "were normalised by the median of ratios and logged"
 
 
-@dataclass(frozen=True)
-class Expression:
-    values: Floats
-    """The wanted genes, in the order given."""
-    expressed: Flags
-    background: Floats
-    """The table's other rows, where they are expressed and complete."""
-    scale: Scale
-    trend: bool
-    """Whether the variance depends on the mean."""
-    notes: list[str]
-
-
 def log_expression(
     table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
-) -> Expression:
-    """Normalise on the whole table, then merge the `rows` of each wanted gene."""
+) -> Normalised:
+    """Normalise on the whole table, then merge the `rows` of each gene."""
     scale, found = settle_scale(table, scale)
     enough = min(mask.sum() for mask in design.group_masks) if design.groups else 3
     enough = min(enough, max(3, table.shape[1] // 4))
@@ -66,9 +54,9 @@ def log_expression(
 
     merged = merge_rows(table, rows, add=scale == "counts")
     values = logged(merged) if scale == "counts" else merge_rows(logged(table), rows)
-    background = table[
-        other_rows(len(table), rows) & is_expressed(table) & ~np.isnan(table).any(axis=1)
-    ]
     rule = "adding their counts" if scale == "counts" else "the mean of their logs"
     notes += merge_note(rows, "gene", rule)
-    return Expression(values, is_expressed(merged), logged(background), scale, offset > 0, notes)
+    expressed = is_expressed(merged)
+    reasons = np.where(expressed, "constant, or too few values", "too low")
+    outcomes = np.where(expressed & is_testable(values, design.model), USED, reasons)
+    return Normalised(values, outcomes, scale, offset > 0, notes)

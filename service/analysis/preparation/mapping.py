@@ -1,6 +1,6 @@
 """The table's rows and the features that they become."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,27 +8,18 @@ from scipy import sparse
 
 from eigenpath.loader.network import Catalogue
 from eigenpath.matching import Matching
-from eigenpath.stats.arrays import Flags, Floats
+from eigenpath.stats.arrays import Floats
 
 USED = "used"
 
 
-def rows_by_feature(
-    features: Sequence[Sequence[str]], wanted: Collection[str] | None = None
-) -> dict[str, list[int]]:
+def rows_by_feature(features: Sequence[Sequence[str]]) -> dict[str, list[int]]:
     """The rows that measure each feature, sorted by feature so that row order cannot matter."""
     rows: dict[str, list[int]] = {}
     for row, ids in enumerate(features):
         for id in ids:
-            if wanted is None or id in wanted:
-                rows.setdefault(id, []).append(row)
+            rows.setdefault(id, []).append(row)
     return dict(sorted(rows.items()))
-
-
-def other_rows(count: int, rows: Mapping[str, Sequence[int]]) -> Flags:
-    others = np.ones(count, dtype=bool)
-    others[[row for group in rows.values() for row in group]] = False
-    return others
 
 
 def merge_rows(values: Floats, rows: Mapping[str, Sequence[int]], *, add: bool = False) -> Floats:
@@ -53,12 +44,14 @@ def mapping_table(
     """What became of every input row. `outcomes` says, by feature, `USED` or why not."""
     table = matching.table
     match = table["status"].to_numpy(dtype=object)
-    outcome = np.where(match == "matched", "in no set", "not used").astype(object)
+    outcome = np.full(len(table), "not used", dtype=object)
+    tested_as = np.full(len(table), "", dtype=object)
     for feature, group in rows.items():
         fate = outcomes[feature]
         for row in group:
             if not outcome[row].startswith(USED):
                 outcome[row] = f"{USED}, merged" if fate == USED and len(group) > 1 else fate
+                tested_as[row] = feature if fate == USED else ""
     ids = table["ids"].tolist()
     return pd.DataFrame(
         {
@@ -69,6 +62,7 @@ def mapping_table(
             "how": table["how"].to_numpy(dtype=object),
             "status": outcome,
             "candidates": table["candidates"].to_numpy(dtype=object),
+            "feature": tested_as,
         }
     )
 

@@ -9,9 +9,6 @@ from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.fisher import fisher_p
 from eigenpath.stats.membership import Membership
 
-SET_Q = 0.05
-STANDS_OUT_P = 0.05
-GENE_Q = 0.1
 _SETS_PER_GENE = 10  # with fewer, no count can survive Holm's correction
 
 
@@ -31,17 +28,23 @@ def driver_q(membership: Membership, leading: Flags) -> Floats:
 
 
 def call_drivers(
-    membership: Membership, ways: Sequence[tuple[Flags, Flags]], moved: Flags, evidence: str = ""
+    membership: Membership,
+    directions: Sequence[tuple[Flags, Flags]],
+    moved: Flags,
+    level: float,
+    evidence: str = "",
 ) -> tuple[Floats, Flags, str]:
     """`driver_q`, the drivers among the genes that `moved`, and the rule used.
 
-    Each of the `ways` is the leading sets of one direction, and the genes that go with them.
+    Each of the `directions` is the leading sets of one direction, and the genes that go with them.
     """
-    q = np.min([np.where(genes, driver_q(membership, sets), 1) for sets, genes in ways], axis=0)
+    q = np.min(
+        [np.where(genes, driver_q(membership, sets), 1) for sets, genes in directions], axis=0
+    )
     own = f" that move its way, and {evidence}" if evidence else ""
     if overlap_enough(membership):
-        rule = f"is over-represented (Fisher's test, Holm-adjusted p ≤ {GENE_Q}) in leading sets"
-        return q, moved & (q <= GENE_Q), rule + own
-    inside = np.any([genes & (membership.count_in(sets) > 0) for sets, genes in ways], axis=0)
+        rule = f"is over-represented (Fisher's test, Holm-adjusted p ≤ {level}) in leading sets"
+        return q, moved & (q <= level), rule + own
+    inside = np.any([genes & (membership.count_in(sets) > 0) for sets, genes in directions], axis=0)
     rule = f"is a member of leading sets{own}; these sets overlap too little for Fisher's test"
     return q, moved & inside, rule

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.job import Job
 from eigenpath.sets.cuts import LAPLACIAN_NAME
 from eigenpath.stats.arrays import Floats, Integers, Sets
 from eigenpath.stats.membership import Membership
@@ -17,7 +18,29 @@ _MOST_NAMES = 3
 _ONE_WAY = 0.8
 
 
-def find_regions(
+def with_regions(
+    job: Job, features: pd.DataFrame, hits: pd.DataFrame, sets: pd.DataFrame, members: Sets
+) -> dict[str, pd.DataFrame]:
+    """A run's `regions`, and its `features` and `sets`, each with its region."""
+    leading = {name: members[name] for name in sets.index[sets["leading"]]}
+    regions, of_hit, of_set = _find_regions(hits, leading, _naming_pathways(job), job.titles)
+    return {
+        "features": features.assign(region=of_hit.reindex(features.index, fill_value="")),
+        "sets": sets.assign(region=of_set.reindex(sets.index, fill_value="")),
+        "regions": regions,
+    }
+
+
+def _naming_pathways(job: Job) -> Sets:
+    """The maps that can name a region. An overview map holds everything, so it cannot."""
+    if job.network is None:
+        return {}
+    maps = job.network.metabolic()
+    members = maps.members(job.of_kind)
+    return {id: each for id, each in members.items() if not maps.pathways[id].overview}
+
+
+def _find_regions(
     hits: pd.DataFrame, leading: Sets, pathways: Sets, titles: Mapping[str, str]
 ) -> tuple[pd.DataFrame, "pd.Series[str]", "pd.Series[str]"]:
     """Group the hits that share leading sets and a direction.
@@ -82,7 +105,7 @@ def find_regions(
 def _clusters(profiles: Floats) -> list[Integers]:
     """Average linkage on the cosine similarity of the rows."""
     if len(profiles) < 2:
-        return [np.array([0])] * len(profiles)
+        return [np.array([0]) for _ in profiles]
     from scipy.cluster.hierarchy import fcluster, linkage
 
     shared = profiles @ profiles.T
