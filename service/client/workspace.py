@@ -13,7 +13,7 @@ from typing import Any
 from eigenpath.analysis.job import MEMBERS, Job
 from eigenpath.analysis.recipes import analyse
 from eigenpath.errors import InputError
-from eigenpath.loader.writer import Statements
+from eigenpath.loader.writer import Execute
 from eigenpath.request.inputs import File, SetSource
 from eigenpath.request.options import RunKind, SetChoice
 from eigenpath.results.result import Result
@@ -43,20 +43,24 @@ class Workspace:
 
     database: Database
     _networks: dict[tuple[str, str], StoredNetwork] = field(default_factory=dict)
-    _collections: dict[tuple[str, str, SetChoice], Collection] = field(default_factory=dict)
+    _collections: dict[tuple[str, str, SetChoice, bool], Collection] = field(default_factory=dict)
 
     def network(self, name: str) -> StoredNetwork:
         return self.database.read(partial(self._network, name=name))
 
-    def collection(self, network: StoredNetwork, choice: SetChoice) -> Collection:
-        key = network.name, network.prefix, choice
+    def collection(
+        self, network: StoredNetwork, choice: SetChoice, *, published: bool = False
+    ) -> Collection:
+        key = network.name, network.prefix, choice, published
         if key not in self._collections:
-            self._collections[key] = network_collection(self.database, network, choice)
+            self._collections[key] = network_collection(
+                self.database, network, choice, published=published
+            )
         return self._collections[key]
 
     def run(self, name: str) -> Run:
-        def read(statements: Statements) -> Result:
-            return read_run(statements, name, lambda each: self._network(statements, each).content)
+        def read(execute: Execute) -> Result:
+            return read_run(execute, name, lambda each: self._network(execute, each).content)
 
         return as_run(self.database.read(read))
 
@@ -100,9 +104,8 @@ class Workspace:
             collection = Collection.given(job.sets, _title(sets, job), job.of_kind, stored)
         elif stored:
             if kind == "metabolites" and choice.threshold is None and not choice.step:
-                update = {"pathways": True, "published": job.options.published}
-                choice = choice.model_copy(update=update)
-            collection = self.collection(stored, choice)
+                choice = choice.model_copy(update={"pathways": True})
+            collection = self.collection(stored, choice, published=job.options.published)
             if not collection.sets:
                 raise InputError(
                     f"{network} has no {collection.name}. Try other sets or more maps."
@@ -127,7 +130,7 @@ class Workspace:
         with ThreadPoolExecutor(1) as background:
             storing = background.submit(
                 self.database.write,
-                lambda statements: save_run(statements, result, collection, task.replace),
+                lambda execute: save_run(execute, result, collection, task.replace),
             )
             try:
                 if output:
@@ -136,11 +139,11 @@ class Workspace:
                 storing.result()
         return run
 
-    def _network(self, statements: Statements, name: str) -> StoredNetwork:
-        owner = require(statements, "network", name)
+    def _network(self, execute: Execute, name: str) -> StoredNetwork:
+        owner = require(execute, "network", name)
         key = name, owner["prefix"]
         if key not in self._networks:
-            self._networks[key] = read_network(statements, owner)
+            self._networks[key] = read_network(execute, owner)
         return self._networks[key]
 
 

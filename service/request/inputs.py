@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, Union
 
 import pandas as pd
 from pydantic import BaseModel
@@ -24,8 +24,10 @@ class AnnotatedData(Protocol):
 
 
 File: TypeAlias = str | os.PathLike[str]
-TableSource: TypeAlias = "File | Sequence[File] | pd.DataFrame | pd.Series[float] | AnnotatedData"
-SheetSource: TypeAlias = "File | pd.DataFrame | pd.Series[str]"
+TableSource: TypeAlias = Union[
+    File, Sequence[File], pd.DataFrame, "pd.Series[float]", AnnotatedData
+]
+SheetSource: TypeAlias = Union[File, pd.DataFrame, "pd.Series[str]"]
 IdMapSource: TypeAlias = File | pd.DataFrame | Mapping[str, str]
 SetSource: TypeAlias = File | Mapping[str, Collection[str]]
 ListSource: TypeAlias = File | Collection[str]

@@ -149,8 +149,6 @@ class SetChoice(Keywords):
     step: bool = False
     pathways: bool = False
     within: Names = ()
-    published: bool = False
-    """Keep anomers apart in pathway sets of compounds, as the paper did."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -160,7 +158,7 @@ class SetChoice(Keywords):
 
     @classmethod
     def cuts(cls) -> list[str]:
-        return [name for name in cls.model_fields if name not in ("of", "published")]
+        return [name for name in cls.model_fields if name != "of"]
 
     @property
     def method(self) -> str:
