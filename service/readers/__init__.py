@@ -1,7 +1,8 @@
 """The files that people have, read as they were saved; and tables and sets written back."""
 
-from eigenpath.readers.experiment import Experiment, read_experiment
+from eigenpath.readers.experiment import Experiment, read_experiment, set_aside
 from eigenpath.readers.grid import Source
+from eigenpath.readers.joining import table_files
 from eigenpath.readers.lists import read_id_map, read_list, read_records
 from eigenpath.readers.ranking import Ranking, read_ranking
 from eigenpath.readers.sets import read_sets, write_sets
@@ -17,6 +18,8 @@ __all__ = [
     "read_ranking",
     "read_records",
     "read_sets",
+    "set_aside",
+    "table_files",
     "write_sets",
     "write_table",
 ]

@@ -2,9 +2,12 @@
 
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
@@ -32,6 +35,30 @@ def find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str
         return named[0]
     in_second_place = in_table and words[:1] == described.columns[:1].tolist()
     return words[0] if words and (len(words) == 1 or in_second_place) else None
+
+
+def find_quality_controls(
+    sheet: pd.DataFrame, keep: Iterable[str | None] = ()
+) -> NDArray[np.bool_]:
+    """Pooled samples and blanks, by a label ("QC", "Pool", "Blank") or, with no group, by name.
+
+    A label is a group of the experiment if it is in `keep`, if half of the samples have it, or if
+    only one group would be left without it.
+    """
+    kept = {label.casefold() for label in keep if label}
+    labels = [cell for cell in pd.unique(sheet.to_numpy().ravel()) if cell in headings.QUALITY]
+    flags = sheet.isin([label for label in labels if label.casefold() not in kept])
+    columns = [name for name in sheet.columns if name.casefold() == "group"]
+    groups = sheet[columns[0]].to_numpy() if columns else np.full(len(sheet), "")
+    named = (groups == "") & np.array(
+        [headings.QUALITY.has_word_of(name) for name in sheet.index], bool
+    )
+    quality = flags.loc[:, flags.mean() < 0.5].to_numpy(bool).any(axis=1) | named
+    if 2 * quality.sum() >= len(sheet) or len(set(groups[~quality])) == 1 < len(
+        set(groups[~named])
+    ):
+        return np.zeros(len(sheet), dtype=bool)
+    return np.asarray(quality)
 
 
 def tidy(described: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:

@@ -68,8 +68,13 @@ def enquote(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"'
 
 
-def listing(items: Iterable[object], most: int = 5) -> str:
-    """The first few items, for a message."""
-    names = [name if len(name) <= 80 else name[:77] + "..." for name in map(str, items)]
+def listing(items: Iterable[object], most: int = 5, *, quote: bool = False) -> str:
+    """The first few items, for a message.
+
+    >>> listing(["a", "b", "c"], 2, quote=True)
+    "'a', 'b' and 1 more"
+    """
+    names = [repr(item) if quote else str(item) for item in items]
+    first = [name if len(name) <= 80 else name[:77] + "..." for name in names[:most]]
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+    return ", ".join(first) + rest

@@ -1,21 +1,25 @@
 """An experiment: measurements, with what is known of each feature and each sample."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eigenpath.errors import InputError
-from eigenpath.readers import headings, layout
-from eigenpath.readers.attributes import find_group, overlay, tidy
+from eigenpath.readers import anndata, headings, layout
+from eigenpath.readers.attributes import find_group, find_quality_controls, overlay, tidy
 from eigenpath.readers.cells import listing, text
-from eigenpath.readers.documents import Document
-from eigenpath.readers.formats import Table, read_table
-from eigenpath.readers.grid import Grid, Source, parse
+from eigenpath.readers.documents import Document, FilePath
+from eigenpath.readers.formats import TableFile, read_table
+from eigenpath.readers.grid import Grid, Source, distinct, parse
+from eigenpath.readers.joining import join_files, table_files
 from eigenpath.readers.ranking import is_results_table
-from eigenpath.readers.sheets import Classes, Match, match_sheet, read_sheet
+from eigenpath.readers.sheets import Classes, SheetPairing, match_sheet, read_sheet
 
 _NAME_COLUMNS = 8  # sample names are sought in this many columns of text
 _MISSING_CODES = (-99, -999, -9999)
@@ -32,42 +36,117 @@ class Experiment:
 
 
 def read_experiment(
-    table: Source,
+    table: Source | Sequence[FilePath],
     samples: "Source | pd.Series[str] | None" = None,
     *,
     sample_columns: Sequence[str] = (),
     worksheet: str | None = None,
+    replicate: str | None = None,
 ) -> Experiment:
     """Read a table of measurements, and match it to its sample sheet by name.
 
-    `table` is a file, a DataFrame or an AnnData, with samples in rows or in columns. `samples`
-    is a sheet, a CLS file, a DataFrame or a Series. `sample_columns` are never taken for
-    features, even if they hold numbers; they need not exist.
+    Args:
+        table: A file, a DataFrame or an AnnData, with samples in rows or in columns; or a list
+            or a folder of files, one for each sample.
+        samples: A sample sheet, a CLS file, a DataFrame or a Series.
+        sample_columns: The columns that the design uses. They are never taken for features,
+            even if they hold numbers, and need not exist.
+        worksheet: The worksheet to read from a workbook.
+        replicate: The column by which an AnnData's cells are summed.
+
+    >>> counts = pd.DataFrame({"a": [5, 0], "b": [7, 2]}, ["ACO1", "ERG1"])
+    >>> read_experiment(counts, pd.Series({"b": "ko", "a": "wt"})).samples["group"].tolist()
+    ['wt', 'ko']
     """
-    wanted = {text(name).casefold() for name in sample_columns}
-    source = read_table(table, worksheet)
+    wanted = {text(name).casefold() for name in [*sample_columns, replicate] if name}
     sheet = None if samples is None else read_sheet(samples)
-    name = source.grid.name
-    matrix, match = _lay_out(source, sheet if isinstance(sheet, Grid) else None, wanted)
-    _check(matrix, name)
-    notes = [*source.grid.notes, *matrix.notes]
-    if matrix.left_out:
-        notes.append(
-            f"Left out, as the sample sheet does not list them: {listing(matrix.left_out)}."
-        )
+    data: Any = table
+    if isinstance(table, str | os.PathLike) and Path(table).suffix.casefold() == ".h5ad":
+        data = anndata.open_h5ad(table)
+    if all(hasattr(data, name) for name in ("X", "obs", "var")):
+        try:
+            return _from_anndata(data, sheet, wanted, replicate)
+        finally:
+            if data is not table:
+                data.file.close()
+    files = table_files(table)
+    if len(files) > 1:
+        source = join_files([f for f in files if f not in table_files(samples)], worksheet)
+    else:
+        source = read_table(files[0] if files else data, worksheet)
+    matrix, pairing = _lay_out(source, sheet if isinstance(sheet, Grid) else None, wanted)
+    own = matrix.attributes.set_axis(pd.Index(matrix.samples, dtype=str))
+    described, notes = _describe(own, pairing or sheet, wanted, in_table=not source.attributes)
+    names = described.index
+    if not names.is_unique:  # blanks and pooled samples often share one name
+        names = names.where(~find_quality_controls(described), distinct(matrix.samples))
+    notes = source.grid.notes + matrix.notes + notes
+    matrix = replace(matrix, samples=list(names), attributes=described.set_axis(names), notes=notes)
+    _check(matrix, source.grid.name)
+    return _to_experiment(matrix, source.lookups)
 
-    described = matrix.attributes.set_axis(pd.Index(matrix.samples, dtype=str))
-    if match:
-        given, remarks = match.describe(matrix.samples)
-        described, notes = overlay(described, given), notes + remarks
+
+def set_aside(experiment: Experiment, keep: Iterable[str | None] = ()) -> Experiment:
+    """Without pooled QC samples, blanks, and the rows in which aligners tally unassigned reads.
+
+    The labels in `keep` name groups of the experiment, whatever they are called.
+    """
+    sheet = experiment.samples
+    quality = find_quality_controls(sheet, keep)
+    tallies = experiment.values.index.isin(headings.TALLIES)
+    notes = list(experiment.notes)
+    if quality.any():
+        notes.append(f"Set aside as pooled QC samples or blanks: {listing(sheet.index[quality])}.")
+    if tallies.any():
+        notes.append(f"Set aside as tallies of reads: {listing(experiment.values.index[tallies])}.")
+    if not (quality.any() or tallies.any()):
+        return experiment
+    values = experiment.values.loc[~tallies, ~quality]
+    return Experiment(values, experiment.annotations[~tallies], sheet[~quality], tuple(notes))
+
+
+def _from_anndata(
+    data: Any, sheet: Grid | Classes | None, wanted: set[str], replicate: str | None
+) -> Experiment:
+    """A sheet may list the observations, or the replicates that they belong to."""
+    obs = anndata.as_text(data.obs)
+    pairing, names = None, obs.index.tolist()
+    if isinstance(sheet, Grid):
+        candidates: dict[str | int, list[str]] = {"samples": names}
+        for j, name in enumerate(obs.columns, 1):
+            if replicate and name.casefold() == replicate.casefold():
+                candidates[j] = obs[name].tolist()
+        key, pairing = match_sheet(sheet, candidates, "the AnnData")
+        names = candidates[key]
+    described, notes = _describe(obs.set_axis(names), pairing or sheet, wanted, in_table=False)
+    design = {name.casefold(): name for name in described if name.casefold() in {"group", *wanted}}
+    if replicate and replicate.casefold() not in design:
+        raise InputError(f"--replicate {replicate}: the columns are {listing(described, 20)}.")
+    column = design.pop(replicate.casefold()) if replicate else None
+    matrix = anndata.to_matrix(data, described.set_axis(obs.index), column, list(design.values()))
+    _check(matrix, "the AnnData")
+    return _to_experiment(replace(matrix, notes=notes + matrix.notes), ())
+
+
+def _describe(
+    own: pd.DataFrame, sheet: SheetPairing | Classes | Grid | None, wanted: set[str], in_table: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """What the table and the sheet together say of each sample."""
+    notes: list[str] = []
+    if isinstance(sheet, SheetPairing):
+        given, notes = sheet.describe(own.index.tolist(), wanted)
+        own = overlay(own, given)
     elif isinstance(sheet, Classes):
-        described = overlay(described, sheet.describe(matrix.samples))
-    elif group := find_group(described, wanted, in_table=not source.attributes):
-        described = described.assign(group=described[group])
+        own = overlay(own, sheet.describe(own.index.tolist()))
+    elif group := find_group(own, wanted, in_table):
+        own = own.assign(group=own[group])
         notes.append(f"The groups are those of {group!r}, unless --group names another column.")
-    described, remarks = tidy(described.rename_axis("sample"), wanted)
-    notes += remarks
+    described, remarks = tidy(own, wanted)
+    return described, notes + remarks
 
+
+def _to_experiment(matrix: layout.Matrix, lookups: Sequence[Document]) -> Experiment:
+    described, notes = matrix.attributes.rename_axis("sample"), list(matrix.notes)
     index = pd.Index(matrix.features, dtype=str)
     values = pd.DataFrame(matrix.values, index, described.index.rename(None), copy=False)
     if (coded := np.isin(matrix.values, _MISSING_CODES)).any():
@@ -77,14 +156,14 @@ def read_experiment(
         notes.append(f"Left out, as they have no values: {listing(values.columns[empty])}.")
         values, described = values.loc[:, ~empty], described[~empty]
     annotations = matrix.annotations.set_axis(index)
-    for lookup in source.lookups:
+    for lookup in lookups:
         annotations = _annotate(annotations, lookup)
     return Experiment(values, annotations, described, tuple(notes))
 
 
 def _lay_out(
-    table: Table, sheet: Grid | None, wanted: set[str]
-) -> tuple[layout.Matrix, Match | None]:
+    table: TableFile, sheet: Grid | None, wanted: set[str]
+) -> tuple[layout.Matrix, SheetPairing | None]:
     grid, fixed = table.grid, table.sample_start is not None
     if len(grid.header) < 2 or not len(grid.body):
         raise InputError(
@@ -97,29 +176,38 @@ def _lay_out(
                 f"{grid.name} is a table of results ({listing(grid.header, 7)}), not of samples. "
                 "Add --ranked to use it, or give the measurements that it came from."
             )
-        grid = layout.with_full_header(grid.ids_first(), wanted)
-    match, column = None, None
+        grid = layout.with_full_header(grid, wanted)
+    table = replace(table, grid=grid)
+    pairing, column = None, None
     notes: list[str] = []
     if sheet:
-        # Negative keys stand for the header: all of it, then the part that looks like samples.
-        candidates = {-2: grid.header[table.sample_start or 1 :]}
-        candidates[-1] = [grid.header[j] for j in layout.sample_like(replace(table, grid=grid))]
+        candidates: dict[str | int, list[str]] = {"header": grid.header[table.sample_start or 1 :]}
+        candidates["samples"] = [grid.header[j] for j in layout.sample_like(table)]
+        # MaxQuant has several columns for each sample, and these are the ones to compare.
+        candidates["lfq"] = [name for name in grid.header if name.startswith("LFQ intensity")]
         columns = range(0 if fixed else len(grid.header))
         named = [
             j for j in columns if not (j and grid.numeric[j]) or grid.header[j] in headings.SAMPLE
         ]
         candidates |= {j: grid.text(j) for j in named[:_NAME_COLUMNS]}
-        key, match = match_sheet(sheet, candidates, grid.name)
-        column = None if key < 0 else key
+        if not any(set(grid.header[1:]) <= set(sheet.text(j)) for j in range(len(sheet.header))):
+            layout.require_header(grid)
+        key, pairing = match_sheet(sheet, candidates, grid.name)
+        column = key if isinstance(key, int) else None
     elif not fixed:
         column, notes = layout.find_sample_column(grid, wanted)
-    listed = match.pairs if match else None
+    listed = pairing.pairs if pairing else None
     if column is None:
-        matrix = layout.samples_in_columns(replace(table, grid=grid), listed)
+        matrix = layout.samples_in_columns(table, listed)
     else:
         known = {heading.casefold() for heading in sheet.header} if sheet else set()
         matrix = layout.samples_in_rows(grid, column, listed, wanted | known)
-    return replace(matrix, notes=notes + matrix.notes), match
+    notes += matrix.notes
+    if matrix.left_out:
+        notes.append(
+            f"Left out, as the sample sheet does not list them: {listing(matrix.left_out)}."
+        )
+    return replace(matrix, notes=notes), pairing
 
 
 def _check(matrix: layout.Matrix, name: str) -> None:

@@ -1,20 +1,19 @@
-"""Formats that wrap a table: GCT, GEO series matrices, mwTab and AnnData; and CLS labels."""
+"""Formats that wrap a table: GCT, GEO series matrices, mwTab and mzTab-M; and CLS labels."""
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import pandas as pd
 
 from eigenpath.errors import InputError
-from eigenpath.readers.cells import listing, texts
-from eigenpath.readers.documents import MAX_CELLS, Document, check_limit, read_document
-from eigenpath.readers.grid import Grid, Source, distinct, from_frame, parse
+from eigenpath.readers.cells import listing
+from eigenpath.readers.documents import Document, read_document
+from eigenpath.readers.grid import Grid, Source, from_frame, parse
 from eigenpath.readers.rows import find_separator, split
 
 
 @dataclass(frozen=True)
-class Table:
+class TableFile:
     """A grid, and what its format says about it."""
 
     grid: Grid
@@ -23,11 +22,9 @@ class Table:
     lookups: tuple[Document, ...] = ()  # other tables in the file that may describe the features
 
 
-def read_table(source: Source, worksheet: str | None) -> Table:
+def read_table(source: Source, worksheet: str | None) -> TableFile:
     if isinstance(source, pd.DataFrame):
-        return Table(from_frame(source, numbers=True))
-    if all(hasattr(source, name) for name in ("X", "obs", "var")):
-        return _anndata(source)
+        return TableFile(from_frame(source, numbers=True))
     document = read_document(source, worksheet)
     top = [line.lstrip('" ') for line in document.lines[:200] if line.strip()]
     if re.match(r"#1\.[23]\b", top[0]):
@@ -36,11 +33,13 @@ def read_table(source: Source, worksheet: str | None) -> Table:
         return _series_matrix(document)
     if any(line.startswith("#METABOLOMICS WORKBENCH") for line in top):
         return _mwtab(document)
+    if any(re.match(r"MTD\s+mzTab-version", line) for line in top):
+        return _mztab(document)
     document.refuse_rivals()
-    return Table(parse(document, numbers=True), lookups=document.others)
+    return TableFile(parse(document, numbers=True), lookups=document.others)
 
 
-def _gct(document: Document) -> Table:
+def _gct(document: Document) -> TableFile:
     """Line 2 counts rows and samples, and in version 1.3 also the fields that describe each."""
     filled = [i for i, line in enumerate(document.lines[:50]) if re.search(r"\w", line)]
     counts = re.findall(r"\d+", document.lines[filled[1]]) if len(filled) > 3 else []
@@ -59,7 +58,7 @@ def _gct(document: Document) -> Table:
             "Copy it again if it was cut short, or correct its line 2."
         )
     attributes = {row[0]: dict(zip(header[start:], row[start:], strict=False)) for row in fields}
-    return Table(grid, start, attributes)
+    return TableFile(grid, start, attributes)
 
 
 def _blank(lines: list[str], start: int, count: int) -> list[str]:
@@ -78,7 +77,7 @@ def _section(document: Document, begin: str, end: str) -> Document | None:
     raise InputError(f"{document.name} stops in the middle of its table. Download it again.")
 
 
-def _series_matrix(document: Document) -> Table:
+def _series_matrix(document: Document) -> TableFile:
     section = _section(document, "!series_matrix_table_begin", "!series_matrix_table_end")
     if section is None or len(section.lines) < 2:
         raise InputError(
@@ -98,10 +97,10 @@ def _series_matrix(document: Document) -> Table:
                 attributes.setdefault(name.strip(), {}).setdefault(sample, value.strip())
             elif key in ("!Sample_title", "!Sample_source_name_ch1"):
                 attributes.setdefault(key.split("_")[1], {})[sample] = cell
-    return Table(grid, 1, attributes)
+    return TableFile(grid, 1, attributes)
 
 
-def _mwtab(document: Document) -> Table:
+def _mwtab(document: Document) -> TableFile:
     block = "(MS_METABOLITE|NMR_METABOLITE|NMR_BINNED)_DATA"
     section = _section(document, f"{block}_START", f"{block}_END")
     if section is None or len(section.lines) < 2:
@@ -120,22 +119,28 @@ def _mwtab(document: Document) -> Table:
     if section.lines[1].startswith("Factors"):
         section = replace(section, lines=_blank(section.lines, 1, 1))
     lookup = _section(document, "METABOLITES_START", "METABOLITES_END")
-    return Table(parse(section, numbers=True), 1, attributes, (lookup,) if lookup else ())
+    return TableFile(parse(section, numbers=True), 1, attributes, (lookup,) if lookup else ())
 
 
-def _anndata(data: Any) -> Table:
-    if data.X is None:
-        raise InputError("The AnnData has no X. Put the layer to analyse there.")
-    check_limit("The AnnData", len(data.obs) * len(data.var), MAX_CELLS, "cells")
-    values = data.to_df().T
-    frame = pd.concat([data.var.reset_index(drop=True), values.reset_index(drop=True)], axis=1)
-    grid = from_frame(frame.set_axis(pd.Index(texts(data.var.index), dtype=object)), "the AnnData")
-    samples = texts(data.obs.index)
-    attributes = {
-        name: dict(zip(samples, texts(data.obs.iloc[:, j]), strict=True))
-        for j, name in enumerate(distinct(texts(data.obs.columns)))
-    }
-    return Table(grid, 1 + data.var.shape[1], attributes)
+def _mztab(document: Document) -> TableFile:
+    """The summary's (SML) abundances by assay; metadata (MTD) names the assays and groups them."""
+    lines = [line if line.startswith(("SMH", "SML")) else "" for line in document.lines]
+    if not any(line.startswith("SML") for line in lines):
+        raise InputError(f"{document.name} lists no small molecules. Export it as mzTab-M.")
+    grid = parse(replace(document, lines=lines), numbers=True)
+    facts = dict([*split(line), "", ""][1:3] for line in document.lines if line.startswith("MTD"))
+    assays = [j for j, name in enumerate(grid.header) if name.startswith("abundance_assay")]
+    described = [j for j, name in enumerate(grid.header) if j and not name.startswith("abundance")]
+    grid = grid.select(described + assays).ids_first()
+    keys = [name.removeprefix("abundance_") for name in grid.header[len(described) :]]
+    names = {key: facts.get(key) or key for key in keys}
+    attributes: dict[str, dict[str, str]] = {"group": {}, "sample": {}}
+    for key, name in names.items():
+        attributes["sample"][name] = facts.get(facts.get(f"{key}-sample_ref", ""), "")
+        groups = [fact for fact in facts if fact.endswith("-assay_refs") and key in facts[fact]]
+        attributes["group"][name] = " ".join(facts.get(g.split("-")[0], g) for g in groups)
+    header = grid.header[: len(described)] + list(names.values())
+    return TableFile(replace(grid, header=header), len(described), attributes)
 
 
 def read_classes(document: Document) -> dict[str, list[str]] | None:

@@ -26,12 +26,19 @@ from eigenpath.readers.numbers import (
     mostly_numbers,
     to_numbers,
 )
-from eigenpath.readers.rows import Rows, find_rows, split, spread
+from eigenpath.readers.rows import (
+    MOST_HEAD_ROWS,
+    Rows,
+    corner,
+    find_rows,
+    names_columns,
+    split,
+    spread,
+)
 
 Source = str | os.PathLike[str] | pd.DataFrame
 
 _SAMPLED_CELLS = 2000
-_MOST_SUBHEADERS = 30
 _PADDED_ID = re.compile(r"0\d+")
 
 
@@ -42,9 +49,10 @@ class Grid:
     name: str
     header: list[str]
     body: pd.DataFrame
-    subheaders: list[list[str]] = field(default_factory=list)  # text rows above the numbers
+    subheaders: list[list[str]] = field(default_factory=list)  # further rows above the numbers
     decimal: str | None = None
     notes: list[str] = field(default_factory=list)
+    start: int = 1  # no column before this one holds measurements
 
     def text(self, column: int) -> list[str]:
         return identifiers(self.body.iloc[:, column])
@@ -70,11 +78,13 @@ class Grid:
         ]
 
     def select(self, columns: Sequence[int]) -> "Grid":
+        label = 0 if self.start > 1 or not columns else columns[0]  # of the rows above the numbers
         return replace(
             self,
             header=[self.header[j] for j in columns],
             body=self.body.iloc[:, list(columns)],
-            subheaders=[[row[j] for j in columns] for row in self.subheaders],
+            subheaders=[[row[j] for j in (label, *columns[1:])] for row in self.subheaders],
+            start=max(1, sum(j < self.start for j in columns)),
         )
 
     def headless(self, header: Sequence[str]) -> "Grid":
@@ -100,13 +110,20 @@ class Grid:
         serial = stem(first) != first and stem(first) in map(stem, self.header[1:])
         measured = self.numeric[0] and (serial or not "".join(cells).isdecimal())
         described = self.numeric[0] and first in headings.ANNOTATION
-        if not (counting or measured or described or _repeats(cells)):
-            return self
         others = range(1, len(self.header))
-        named = [j for j in others if self.header[j] and self.header[j] in headings.ID]
-        for j in named + [j for j in others if not self.numeric[j]]:
-            if self.header[j] not in headings.GROUP and not _repeats(self.text(j)):
-                return self.select([j, *range(counting, j), *range(j + 1, len(self.header))])
+        # Vendors put their own numbering first, and the compound's name further on.
+        choices = [j for j in others if self.header[j] in headings.COMPOUND and not self.numeric[j]]
+        if all(cells) and headings.are_feature_ids(cells):
+            choices = []
+        if counting or measured or described or _repeats(cells):
+            named = [j for j in others if self.header[j] and self.header[j] in headings.ID]
+            worded = [
+                j for j in others if not self.numeric[j] and self.header[j] not in headings.GROUP
+            ]
+            choices += [j for j in named + worded if not _repeats(self.text(j))]
+            choices += [j for j in named if len(set(self.text(j))) > len(set(cells))]
+        for j in choices[:1]:
+            return self.select([j, *range(counting, j), *range(j + 1, len(self.header))])
         if measured and first not in headings.PEAK:
             raise InputError(
                 f"{self.name} has no column of names: it starts with {first!r}, which holds "
@@ -151,7 +168,9 @@ def parse(document: Document, *, numbers: bool = False) -> Grid:
     if numbers and lines:
         size = max(5, _SAMPLED_CELLS // len(rows.header))
         sample = [split(line, rows.separator) for line in spread(lines[::-1], size)]
-        subheaders = _subheaders((split(line, rows.separator) for line in lines[:-1]), sample)
+        subheaders = _subheaders(
+            rows.header, (split(line, rows.separator) for line in lines[:-1]), sample
+        )
         lines = lines[len(subheaders) :]
         columns = list(zip(*(row for row in sample if row not in subheaders), strict=False))
         numeric = {j for j, cells in enumerate(columns) if j and _parses_safely(cells)}
@@ -185,7 +204,9 @@ def from_frame(frame: pd.DataFrame, name: str = "the table", *, numbers: bool = 
     subheaders = []
     if numbers and all(dtype.kind == "O" for dtype in body.dtypes.iloc[1:]):
         sample = [texts(body.iloc[i]) for i in spread(range(len(body))[::-1], 20)]
-        subheaders = _subheaders((texts(body.iloc[i]) for i in range(len(body) - 1)), sample)
+        subheaders = _subheaders(
+            header, (texts(body.iloc[i]) for i in range(len(body) - 1)), sample
+        )
     return Grid(name, header, body.iloc[len(subheaders) :], subheaders)
 
 
@@ -233,17 +254,27 @@ def _parses_safely(cells: Sequence[str]) -> bool:
     return numeric and not any(map(_PADDED_ID.fullmatch, cells))
 
 
-def _subheaders(top: Iterable[list[str]], sample: list[list[str]]) -> list[list[str]]:
-    """The leading rows that have only words where the last rows have numbers."""
+def _subheaders(
+    header: list[str], top: Iterable[list[str]], sample: list[list[str]]
+) -> list[list[str]]:
+    """The rows between the first one and the block of numbers.
+
+    They have only words where the last rows have numbers, or leave the table's corner empty.
+    """
     bottom = sample[: (len(sample) + 1) // 2]
     columns = [
         j for j, cells in enumerate(zip(*bottom, strict=False)) if j and mostly_numbers(cells)
     ]
-    found: list[list[str]] = []
-    for row in islice(top, _MOST_SUBHEADERS):
+    top = list(islice(top, MOST_HEAD_ROWS))
+    width = corner(header)
+    naming = next((i for i, row in enumerate(top) if any(row[:width])), None)
+    found = top[: naming + 1] if naming is not None and names_columns(top[naming], width) else []
+    for row in top[len(found) :]:
         cells = [row[j] for j in columns]
         data = any(map(is_number, cells)) or mostly_numbers(cells) or all(map(is_missing, cells))
-        if data or len(columns) < 2:
+        width = corner(found[0]) if found and header[0] else 0
+        in_corner = 2 * sum(map(bool, row[:width])) < width - 1
+        if (data and not in_corner) or len(columns) < 2:
             break
         found.append(row)
     return found

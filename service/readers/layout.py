@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
+from eigenpath.readers.block import feature_columns, sample_columns
 from eigenpath.readers.cells import listing, texts
-from eigenpath.readers.formats import Table
+from eigenpath.readers.formats import TableFile
 from eigenpath.readers.grid import Grid, distinct, stem
-from eigenpath.readers.numbers import is_number
+from eigenpath.readers.numbers import is_missing, is_number
+from eigenpath.readers.rows import corner
 
 
 @dataclass(frozen=True)
@@ -28,65 +30,84 @@ class Matrix:
 
 
 def with_full_header(grid: Grid, wanted: Collection[str]) -> Grid:
-    """Settle a header of several rows: sample names on top, sample attributes beneath."""
-    labels = texts(grid.body.iloc[:30, 0])
+    """Settle the rows above the block: one header, and beneath it rows under their own labels."""
+    edge = max(map(corner, [grid.header, *grid.subheaders[:1]]))
+    grid = grid.ids_first() if edge < 2 else grid
     count = 0  # rows such as "Label,0,0,1,1" look like measurements
-    while count < len(labels) - 1 and _is_attribute(labels[count], wanted):
+    for cells in map(texts, grid.body.iloc[: min(30, len(grid.body) - 1), :50].to_numpy().tolist()):
+        words = not any(is_number(cell) or is_missing(cell) for cell in cells[1:])
+        known = cells[0] in headings.ATTRIBUTE or cells[0].casefold() in wanted
+        likely = words or (headings.ATTRIBUTE.has_word_of(cells[0]) and stem(cells[0]) == cells[0])
+        if not (known or (likely and (count or grid.subheaders))):
+            break
         count += 1
     rows = [grid.header, *grid.subheaders, *(texts(grid.body.iloc[i]) for i in range(count))]
     if len(rows) == 1:
         return grid
     grid = replace(grid, body=grid.body.iloc[count:])
-    # Vendors' exports leave the corner empty, and name the annotations in the last header row.
-    corner = next((j for j, cell in enumerate(rows[0]) if cell), 0)
-    naming = rows[len(grid.subheaders)]
-    start = max(corner + 1 if corner > 1 else 1, _first_sample(grid))
-    top = next((row for row in rows if len({*row[start:]} - {""}) == len(row[start:])), rows[0])
-    left = naming if corner > 1 or top is naming else rows[0]
+    # Where the corner is empty, the rows' labels stand at its edge, and the block starts beyond.
+    start = next((j for j in range(max(edge, 1), len(rows[0])) if grid.numeric[j]), 1)
+    if start == edge and any(
+        row[edge] and (row[edge] in headings.ATTRIBUTE or row[edge] in headings.ANNOTATION)
+        for row in rows
+    ):
+        start += 1
+    edge = edge if start > edge else 0
+    naming = next((row for row in rows if row[0]), rows[0]) if edge else rows[0]
+    # Trailing columns that the first row passes over are summaries, such as each group's mean.
+    stop = len(rows[0])
+    while naming is not rows[0] and stop > start and is_missing(rows[0][stop - 1]):
+        stop -= 1
+    named_first = sorted(
+        rows, key=lambda row: (row is not naming, row[edge] not in headings.SAMPLE)
+    )
+    top = next((r for r in named_first if len({*r[start:stop]} - {""}) == stop - start), naming)
+    left = top if top[0] and top in grid.subheaders[-1:] else naming
     # One cell may name both its row and its column, as in "Group     HMDB_ID".
     header = [re.split(r"\s{3,}", cell)[-1] for cell in left[:start]] + top[start:]
     subheaders = [
-        [re.split(r"\s{3,}", row[corner if corner > 1 else 0])[0], *row[1:]]
+        [re.split(r"\s{3,}", row[edge])[0], *row[1:]]
         for row in rows
-        if row[start:] != top[start:]
+        if row[start:] != top[start:] and any(row[start:])
     ]
-    return replace(grid, header=header, subheaders=subheaders)
-
-
-def _first_sample(grid: Grid) -> int:
-    return next((j for j, numeric in enumerate(grid.numeric) if j and numeric), 1)
-
-
-def _is_attribute(heading: str, wanted: Collection[str]) -> bool:
-    return heading in headings.ATTRIBUTE or heading.casefold() in wanted
+    grid = replace(grid, header=header, subheaders=subheaders, start=start if edge else 1)
+    return grid.select(range(stop)).ids_first()
 
 
 def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None, list[str]]:
     """With no sheet to go by: the column of sample names, or None if the header has them."""
     first, rest = grid.header[0], grid.header[1:]
-    if grid.subheaders or first in headings.FEATURE:
+    if first in headings.FEATURE or (grid.subheaders and grid.start == 1):
         return None, []
-    for j, heading in enumerate(grid.header):
-        if heading in headings.SAMPLE and len(set(grid.text(j))) == len(grid.body):
-            return j, []
+    names = {j: len(set(grid.text(j))) for j, h in enumerate(grid.header) if h in headings.SAMPLE}
+    if names and max(names.values()) > 0.8 * len(grid.body):  # QC samples may share a name
+        return max(names, key=names.__getitem__), []
     labels = grid.text(0)
     measured = [h for h, numeric in zip(rest, grid.numeric[1:], strict=True) if numeric]
-    if headings.are_feature_ids(labels):
+    if grid.subheaders or headings.are_feature_ids(labels):
         return None, []
+    described = any(h in headings.ATTRIBUTE and h not in headings.GROUP for h in rest)
     in_rows = (
         first in headings.SAMPLE
         or any(heading.casefold() in wanted for heading in rest)
         or headings.are_feature_ids(measured)
+        or (_are_serial(labels) and not _are_serial(measured) and described)
         or (_is_grouping(grid, 1) and (_are_serial(labels) or not _are_serial(measured)))
     )
     if in_rows:
         return 0, [f"Read each row of {grid.name} as a sample ({listing(labels, 2)})."]
-    if first and first not in headings.NAME and all(map(is_number, measured)):
-        raise InputError(
-            f"{grid.name} has no header: its first row is {listing(grid.header, 4)}. "
-            "Add a row that names the samples."
-        )
+    require_header(grid)
     return None, [f"Read each column of {grid.name} as a sample ({listing(measured, 2)})."]
+
+
+def require_header(grid: Grid) -> None:
+    """Call this where numbers in the first row are not known to be the samples' names."""
+    measured = [h for h, numeric in zip(grid.header[1:], grid.numeric[1:], strict=True) if numeric]
+    if grid.header[0] not in headings.ID and measured and all(map(is_number, measured)):
+        raise InputError(
+            f"{grid.name} has no header: its first row is {listing(grid.header, 4)}. Add a row "
+            "that names the samples; or, if each sample has a file of its own, give all the files."
+        )
 
 
 def _are_serial(names: Sequence[str]) -> bool:
@@ -101,23 +122,23 @@ def _is_grouping(grid: Grid, column: int) -> bool:
     return 2 <= len(set(grid.text(column))) <= len(grid.body) / 2
 
 
-def sample_like(table: Table) -> list[int]:
+def sample_like(table: TableFile) -> list[int]:
     """The columns that are samples, unless a sheet says otherwise."""
-    header, numeric = table.grid.header, table.grid.numeric
+    grid = table.grid
     if table.sample_start is not None:
-        return list(range(table.sample_start, len(header)))
-    return [j for j in range(1, len(header)) if numeric[j] and header[j] not in headings.ANNOTATION]
+        return list(range(table.sample_start, len(grid.header)))
+    return sample_columns(grid)
 
 
-def samples_in_columns(table: Table, listed: Collection[str] | None) -> Matrix:
+def samples_in_columns(table: TableFile, listed: Collection[str] | None) -> Matrix:
     """`listed` are the samples that a sheet names."""
     grid, notes = table.grid, []
     others = range(1, len(grid.header))
     found = sample_like(table)
     numeric = {j for j in others if grid.numeric[j]}
     if listed is None and table.sample_start is None and (rest := sorted(numeric - set(found))):
-        shown = listing((grid.header[j] for j in rest), 10)
-        notes.append(f"Read as annotations, not samples: {shown}.")
+        set_aside = listing((grid.header[j] for j in rest), 10)
+        notes.append(f"Read as annotations, not samples: {set_aside}.")
     columns = found if listed is None else [j for j in others if grid.header[j] in listed]
     used, features = set(columns), grid.text(0)
     samples = [grid.header[j] for j in columns]
@@ -144,22 +165,14 @@ def samples_in_rows(
     names = grid.text(column)
     rows = [i for i, name in enumerate(names) if listed is None or name in listed]
     others = [j for j in range(len(grid.header)) if j != column]
-    # Attributes come first, so a few numbers among that block's text are attributes too.
-    block = 0
-    for j in others[: len(others) // 2]:
-        if not grid.numeric[j] and j - block <= 5:
-            block = j
-    described = [
-        j
-        for j in others
-        if j <= block or not grid.numeric[j] or _is_attribute(grid.header[j], wanted)
-    ]
-    measured = sorted(set(others) - set(described))
+    block = feature_columns(grid)
+    measured = [j for j in block if j != column and grid.header[j].casefold() not in wanted]
+    described = sorted(set(others) - set(measured))
     kept = replace(grid, body=grid.body.iloc[rows]) if len(rows) < len(names) else grid
     samples, features = [names[i] for i in rows], [grid.header[j] for j in measured]
-    labels = distinct([row[column] or row[0] for row in grid.subheaders])
+    labels = distinct([row[0] or row[column] for row in grid.subheaders])
     annotations = [[row[j] for j in measured] for row in grid.subheaders]
-    shown = listing((grid.header[j] for j in described), 10)
+    set_aside = listing((grid.header[j] for j in described), 10)
     return Matrix(
         kept.numbers(measured, samples).T,
         features,
@@ -167,5 +180,5 @@ def samples_in_rows(
         pd.DataFrame(dict(zip(labels, annotations, strict=True)), range(len(features)), dtype=str),
         kept.texts(described),
         [name for name in names if listed is not None and name not in listed],
-        [f"Read as sample attributes, not features: {shown}."] if described else [],
+        [f"Read as sample attributes, not features: {set_aside}."] if described else [],
     )

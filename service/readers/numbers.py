@@ -11,7 +11,7 @@ from eigenpath.errors import InputError
 from eigenpath.readers.cells import listing, text, texts
 
 MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "filtered"}
+    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "none", "missing", "filtered"}
     | {"nd", "n.d.", "n.d", "n/d", "nf", "n/f", "bdl", "bql", "blq", "<lod", "<loq", "<lloq"}
     | {"lod", "loq", "blod", "bloq"}
     | {"< lod", "< loq", "< lloq", "-", "--", "---", "–", "\u2014", ".", "?", "\\n"}
@@ -79,27 +79,27 @@ def to_numbers(
     block: pd.DataFrame, mark: str | None, name: str, rows: Sequence[str], columns: Sequence[str]
 ) -> NDArray[np.float64]:
     """A block of cells as floats. `name`, `rows` and `columns` say where a bad cell is."""
-    spelled = np.array([dtype.kind not in "fiu" for dtype in block.dtypes], dtype=bool)
-    if not spelled.any():
+    as_text = np.array([dtype.kind not in "fiu" for dtype in block.dtypes], dtype=bool)
+    if not as_text.any():
         return block.to_numpy(np.float64, na_value=np.nan)
     values = np.empty(block.shape, order="F")
-    values[:, ~spelled] = block.loc[:, ~spelled].to_numpy(np.float64, na_value=np.nan)
-    flat, distinct = pd.factorize(block.loc[:, spelled].to_numpy(object).ravel())
+    values[:, ~as_text] = block.loc[:, ~as_text].to_numpy(np.float64, na_value=np.nan)
+    flat, distinct = pd.factorize(block.loc[:, as_text].to_numpy(object).ravel())
     codes = flat.reshape(len(block), -1)
     cells = [cell if type(cell) is float else text(cell) for cell in distinct.tolist()]
     words = [cell for cell in cells if isinstance(cell, str)]
 
     def places(faulty: Sequence[bool]) -> str:
         at = np.argwhere(np.append(faulty, False)[codes])
-        headings = np.asarray(columns)[spelled]
-        shown = [
+        headings = np.asarray(columns)[as_text]
+        examples = [
             f"{cells[codes[i, j]]!r} in row {rows[i]}, column {headings[j]}" for i, j in at[:3]
         ]
-        return "; ".join(listing([place]) for place in shown) + (
+        return "; ".join(listing([place]) for place in examples) + (
             f"; and {len(at) - 3:,} more" if len(at) > 3 else ""
         )
 
-    mark = mark or decimal_mark(words + texts(values[:100, ~spelled][:, :100].ravel()))
+    mark = mark or decimal_mark(words + texts(values[:100, ~as_text][:, :100].ravel()))
     if mark is None:
         doubtful = [isinstance(c, str) and is_number(c) and bool({*c} & {*".,"}) for c in cells]
         raise InputError(
@@ -113,7 +113,7 @@ def to_numbers(
             f"belongs: {places([number is None for number in numbers])}. "
             "Correct these cells, or empty them if the value is missing."
         )
-    values[:, spelled] = np.array([*numbers, np.nan], dtype=np.float64)[codes]
+    values[:, as_text] = np.array([*numbers, np.nan], dtype=np.float64)[codes]
     return values
 
 

@@ -15,6 +15,7 @@ from eigenpath.readers.documents import MAX_CELLS, Document, check_limit
 from eigenpath.readers.numbers import is_missing, is_number
 
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+MOST_HEAD_ROWS = 60
 _Item = TypeVar("_Item")
 
 
@@ -150,6 +151,10 @@ def _find_header(lines: list[str], separator: str, width: int, name: str) -> tup
         filled = sum(map(bool, cells))
         one_short = len(cells) == filled == width - 1 and width - 1 in used
         spanning = len(cells) > max(used, default=0) and 2 * (filled + (not cells[0])) > len(used)
+        if len(cells) == width and _is_above_header(
+            cells, lines[i + 1 : i + MOST_HEAD_ROWS], separator
+        ):
+            return i, cells
         if not (one_short or spanning):
             continue
         below = [split(line, separator) for line in lines[i + 1 : i + 2 + 2000 // width][:50]]
@@ -169,6 +174,28 @@ def _find_header(lines: list[str], separator: str, width: int, name: str) -> tup
         f"{name} has no header with the {width} cells that most rows have; it starts "
         f"{lines[0][:40]!r}. Give every column a name, and quote cells that hold {separator!r}."
     )
+
+
+def corner(cells: Sequence[str]) -> int:
+    """How many empty cells a row starts with."""
+    return next((j for j, cell in enumerate(cells) if cell), 0)
+
+
+def _is_above_header(cells: list[str], below: list[str], separator: str) -> bool:
+    """Whether this row describes the samples, from the right of an empty corner."""
+    width = corner(cells)
+    if width < 2 or 2 * sum(map(bool, cells)) <= len(cells) - width + 1:
+        return False
+    rows = (split(line, separator) for line in below)
+    return names_columns(next((row for row in rows if any(row[:width])), []), width)
+
+
+def names_columns(cells: Sequence[str], width: int) -> bool:
+    """Whether the first `width` cells are the headings of the columns that describe features."""
+    known = any(
+        cell and (cell in headings.ID or cell in headings.ANNOTATION) for cell in cells[:width]
+    )
+    return known and not any(map(is_number, cells[:width]))
 
 
 def _is_title(first: str, first_below: str) -> bool:

@@ -1,7 +1,7 @@
 """Sample sheets: finding the column that names the samples, and the row for each sample."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from eigenpath.readers.documents import read_document
 from eigenpath.readers.formats import read_classes
 from eigenpath.readers.grid import Grid, Source, from_frame, parse
 from eigenpath.readers.names import pair_names, pair_parts
+from eigenpath.readers.replicates import merge_samples
 
-Pairing = Callable[[Sequence[str], Sequence[str]], dict[str, str]]
+PairNames = Callable[[Sequence[str], Sequence[str]], dict[str, str]]
 
 _SHEET_TITLE = re.compile("sample|meta ?data|design|pheno|coldata", re.IGNORECASE)
 
@@ -38,7 +39,7 @@ class Classes:
 
 
 @dataclass(frozen=True)
-class Match:
+class SheetPairing:
     """How a sheet fits one list of names from the table."""
 
     sheet: Grid
@@ -47,18 +48,27 @@ class Match:
     share: float  # of all names on either side
     by_parts: bool
 
-    def describe(self, samples: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
-        """The sheet's rows for these samples, and notes on what did not pair."""
+    def describe(
+        self, samples: Sequence[str], used: Collection[str]
+    ) -> tuple[pd.DataFrame, list[str]]:
+        """The sheet's rows for these samples, and notes on what did not pair.
+
+        A sample may have several rows, as for its lanes, if they agree in the `used` columns.
+        """
         sheet, names = self.sheet, self.sheet.text(self.column)
         columns = [j for j, heading in enumerate(sheet.header) if j != self.column and heading]
         frame = sheet.texts(columns).set_axis(pd.Index(names, dtype=str))
-        frame = frame[~frame.assign(**{"": names}).duplicated().to_numpy()]
-        wanted = [self.pairs[sample] for sample in samples]
-        if repeated := frame.index[frame.index.duplicated() & frame.index.isin(wanted)].tolist():
-            raise InputError(
-                f"{sheet.name} has rows that disagree for {listing(dict.fromkeys(repeated))}. "
-                "Keep one row for each sample."
-            )
+        wanted = [self.pairs.get(sample, "") for sample in samples]
+        if not frame.index.is_unique:
+            for name in (name for name in frame if str(name).casefold() in {"group", *used}):
+                labels = frame[name][frame.index.isin(wanted)].groupby(level=0).nunique()
+                if torn := labels.index[labels > 1].tolist():
+                    raise InputError(
+                        f"{sheet.name} has rows that disagree for {listing(torn)} "
+                        f"in the column {name!r}. Keep one row for each sample."
+                    )
+            frame = merge_samples(frame.assign(**{"": names}), [""])[1].drop(columns="")
+            frame = frame[frame.index != ""]
         notes = list(sheet.notes)
         paired = {"", *self.pairs.values()}
         if absent := [name for name in frame.index if name not in paired]:
@@ -67,7 +77,7 @@ class Match:
             notes.append(
                 f"Samples were matched by part of their names: {samples[0]} is {wanted[0]}."
             )
-        return frame.loc[wanted].set_axis(pd.Index(samples, dtype=str)), notes
+        return frame.reindex(wanted, fill_value="").set_axis(pd.Index(samples, dtype=str)), notes
 
 
 def read_sheet(source: "Source | pd.Series[str]") -> Grid | Classes:
@@ -90,10 +100,12 @@ def read_sheet(source: "Source | pd.Series[str]") -> Grid | Classes:
     return parse(next(titled, document))
 
 
-def match_sheet(sheet: Grid, candidates: dict[int, list[str]], table: str) -> tuple[int, Match]:
+def match_sheet(
+    sheet: Grid, candidates: dict[str | int, list[str]], table: str
+) -> tuple[str | int, SheetPairing]:
     """Which of the table's lists of names are the sheet's samples, and how they pair."""
     for pair in (pair_names, pair_parts):
-        best: tuple[int, Match] | None = None
+        best: tuple[str | int, SheetPairing] | None = None
         for key, names in candidates.items():
             match = _match(sheet, names, pair)
             if match and (best is None or match.share > best[1].share):
@@ -103,16 +115,22 @@ def match_sheet(sheet: Grid, candidates: dict[int, list[str]], table: str) -> tu
         if best:
             return best
     named = [j for j, heading in enumerate(sheet.header) if heading in headings.SAMPLE]
-    theirs = listing(sheet.text((named or [0])[0])) if sheet.header else ""
-    header = candidates[-1] or candidates[-2]
+    theirs = sheet.text((named or [0])[0]) if sheet.header else []
+    header = candidates["samples"] or candidates["header"]
+    if theirs and len(fits := [h for h in header if theirs[0] in re.split(r"[\s._:]+", h)]) > 1:
+        raise InputError(
+            f"Each name of {sheet.name} fits several columns of {table}: {listing(fits)}. "
+            "In the sheet, write the whole headings of the kind to use."
+        )
     rows = f" and the rows {listing(candidates[0], 3)}" if 0 in candidates else ""
     raise InputError(
-        f"No sample of {sheet.name} is in {table}. The sheet has {theirs or 'no names'}; the table "
-        f"has the columns {listing(header)}{rows}. Give the samples the same names in both."
+        f"No sample of {sheet.name} is in {table}. The sheet has {listing(theirs) or 'no names'}; "
+        f"the table has the columns {listing(header)}{rows}. Give the samples the same names in "
+        "both; or, if each sample has a file of its own, give all the files."
     )
 
 
-def _match(sheet: Grid, names: list[str], pair: Pairing) -> Match | None:
+def _match(sheet: Grid, names: list[str], pair: PairNames) -> SheetPairing | None:
     columns = [sheet.text(j) for j in range(len(sheet.header))]
     pairings = [pair(names, column) for column in columns]
     most = max(map(len, pairings), default=0)
@@ -141,10 +159,10 @@ def _match(sheet: Grid, names: list[str], pair: Pairing) -> Match | None:
     return _match_column(sheet, column, names, pair)
 
 
-def _match_column(sheet: Grid, column: int, names: list[str], pair: Pairing) -> Match:
+def _match_column(sheet: Grid, column: int, names: list[str], pair: PairNames) -> SheetPairing:
     pairs = pair(names, sheet.text(column))
     share = len(pairs) / max(len(names), len(sheet.body))
-    return Match(sheet, column, pairs, share, by_parts=pair is pair_parts)
+    return SheetPairing(sheet, column, pairs, share, by_parts=pair is pair_parts)
 
 
 def _transposed(sheet: Grid) -> Grid:
