@@ -8,7 +8,7 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,7 @@ import httpx
 from filelock import FileLock
 
 from eigenpath.loader.errors import SourceError
+from eigenpath.loader.fetch import CONNECTION_ERRORS, http_client
 from eigenpath.loader.kegg.kgml import parse_kgml, strip_prefix
 
 KEGG_REST = "https://rest.kegg.jp"
@@ -28,6 +29,8 @@ MANIFEST = "manifest.json"
 CALLS_A_SECOND = 3
 ATTEMPTS = 4
 MAX_REPLY_BYTES = 256 << 20
+ASK_AGAIN_AFTER = timedelta(days=1)
+"""How long KEGG's answer that it lacks a list is believed."""
 _RESUME = "What was fetched is kept: run the same command later to resume."
 
 log = logging.getLogger("eigenpath")
@@ -61,24 +64,25 @@ def download(
             if complete.exists():
                 if not (complete / MANIFEST).exists():
                     raise SourceError(f"{complete} is not a download of eigenpath's. Move it away.")
-                if _Folder(complete).is_intact():
-                    return complete
-                complete.rename(unfinished)
-            log.warning(TERMS)
-            with httpx.Client(base_url=url, timeout=timeout) as client:
-                _fill(_Folder(unfinished), _Service(client, timeout, second), code, progress)
-            return unfinished.rename(complete)
-    except httpx.InvalidURL as error:
-        raise SourceError(f"KEGG's address is not a valid URL ({error}).") from None
+                if not _Folder(complete).is_intact():
+                    complete.rename(unfinished)
+            with http_client(base_url=url, timeout=timeout) as client:
+                kegg = _Service(client, timeout, second)
+                if not complete.exists():
+                    log.warning(TERMS)
+                    _fetch_maps(_Folder(unfinished), kegg, code, progress)
+                    unfinished.rename(complete)
+                _fetch_optional_lists(_Folder(complete), kegg, code)
+            return complete
     except OSError as error:
         raise SourceError(f"The download cannot be saved in {cache} ({error}).") from None
 
 
-def _fill(
+def _fetch_maps(
     folder: "_Folder", kegg: "_Service", code: str, progress: Callable[[int, int], None] | None
 ) -> None:
     def fetch(call: str, check: _Check = _check_table, *, needed: bool = False) -> bytes:
-        name = f"{call.split('/')[1]}.kgml" if "get/" in call else f"{call.replace('/', '_')}.tsv"
+        name = f"{call.split('/')[1]}.kgml" if "get/" in call else _file_of(call)
         content = folder.read(name)
         if content is None:
             content = kegg.get(call, check)
@@ -94,10 +98,7 @@ def _fill(
     listed = fetch(f"list/pathway/{code}", partial(_check_pathway_list, code), needed=True)
     maps = _map_ids(listed)
     steps = [
-        *(partial(fetch, f"list/{names}", needed=True) for names in (code, "compound")),
-        *(partial(fetch, f"list/{names}") for names in ("glycan", "reaction")),
-        *(partial(fetch, f"conv/{code}/{other}") for other in ("ncbi-geneid", "uniprot")),
-        partial(fetch, "conv/compound/chebi"),
+        partial(fetch, "list/compound", needed=True),
         *(partial(fetch, f"get/{id}/kgml", partial(_check_map, id)) for id in maps),
     ]
     for done, step in enumerate(steps, start=1):
@@ -105,12 +106,41 @@ def _fill(
         if progress:
             progress(done, len(steps))
 
-    undrawn = [id for id in maps if not folder.manifest[f"{id}.kgml"]["sha256"]]
-    if len(undrawn) == len(maps):
+    without_kgml = [id for id in maps if not folder.manifest[f"{id}.kgml"]["sha256"]]
+    if len(without_kgml) == len(maps):
         folder.forget([f"{id}.kgml" for id in maps])
         raise SourceError(f"KEGG gave no KGML for any map of {code}. {_RESUME}")
-    if undrawn:
-        log.warning(f"KEGG has no KGML for these maps, so they are left out: {', '.join(undrawn)}.")
+    if without_kgml:
+        log.warning(
+            f"KEGG has no KGML for these maps, so they are left out: {', '.join(without_kgml)}."
+        )
+
+
+def _fetch_optional_lists(folder: "_Folder", kegg: "_Service", code: str) -> None:
+    """KEGG lacks some of these for some organisms. Every load names what is missing."""
+    contents = {
+        f"list/{code}": "full gene names",
+        "list/glycan": "glycan names",
+        "list/reaction": "reaction names",
+        f"conv/{code}/ncbi-geneid": "NCBI gene ids",
+        f"conv/{code}/uniprot": "UniProt ids",
+        "conv/compound/chebi": "ChEBI ids",
+    }
+    for call in contents:
+        if folder.is_due(_file_of(call)):
+            try:
+                folder.save(_file_of(call), call, kegg.get(call, _check_table))
+            except _NoReplyError as error:
+                log.warning(str(error))
+                if isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout):
+                    break
+    if missing := [call for call in contents if not folder.read(_file_of(call))]:
+        listed = ", ".join(f"{contents[call]} (/{call})" for call in missing)
+        log.warning(f"KEGG gave no {listed}. The load goes on, and a later one asks again.")
+
+
+def _file_of(call: str) -> str:
+    return f"{call.replace('/', '_')}.tsv"
 
 
 class _Folder:
@@ -129,6 +159,14 @@ class _Folder:
 
     def is_intact(self) -> bool:
         return all(self.read(name) is not None for name in self.manifest)
+
+    def is_due(self, name: str) -> bool:
+        """Whether KEGG has not answered yet, or said some time ago that it has no such thing."""
+        if name not in self.manifest:
+            return True
+        entry = self.manifest[name]
+        age = datetime.now(UTC) - datetime.fromisoformat(str(entry["fetched"]))
+        return not entry["sha256"] and age > ASK_AGAIN_AFTER
 
     def read(self, name: str) -> bytes | None:
         """The saved reply, empty if KEGG had none, or None if it must be fetched."""
@@ -164,31 +202,41 @@ class _PassingFaultError(Exception):
     """A reply that may be sound the next time."""
 
 
+class _NoReplyError(SourceError):
+    """No attempt gave a sound reply."""
+
+
 class _Service:
     def __init__(self, client: httpx.Client, timeout: float, second: float) -> None:
         self._client, self._timeout, self._second = client, timeout, second
         # Counting from the end of a call keeps the rate at the server whatever the latency.
         # The first call waits too, in case another download has only just ended.
         self._ended = deque([time.monotonic()] * CALLS_A_SECOND, maxlen=CALLS_A_SECOND)
+        # The hooks see each step of a redirect, and each is a call that KEGG counts.
+        client.event_hooks = {"request": [self._wait_for_turn], "response": [self._note_call]}
 
     def get(self, call: str, check: _Check, attempts: int = ATTEMPTS) -> bytes:
         """A checked reply, which is empty if KEGG has no such thing."""
         for attempt in range(attempts):
-            pause = self._second * (2**attempt - 1)
-            time.sleep(max(pause, self._ended[0] + self._second - time.monotonic()))
+            time.sleep(self._second * (2**attempt - 1))
             try:
                 content = self._call(call)
                 if content:
                     check(content)
                 return content
-            except (httpx.RequestError, _PassingFaultError) as error:
-                fault = str(error).rstrip(".") or type(error).__name__
-            finally:
-                self._ended.append(time.monotonic())
-        raise SourceError(
+            except (*CONNECTION_ERRORS, _PassingFaultError) as error:
+                self._note_call()
+                fault = error
+        raise _NoReplyError(
             f"{self._client.base_url.host} gave no sound reply to /{call} in {attempts} attempts "
-            f"({fault}). Check the connection. {_RESUME}"
-        )
+            f"({str(fault).rstrip('.') or type(fault).__name__}). Check the connection. {_RESUME}"
+        ) from fault
+
+    def _wait_for_turn(self, _: httpx.Request) -> None:
+        time.sleep(max(0, self._ended[0] + self._second - time.monotonic()))
+
+    def _note_call(self, _: httpx.Response | None = None) -> None:
+        self._ended.append(time.monotonic())
 
     def _call(self, call: str) -> bytes:
         deadline = time.monotonic() + 20 * self._timeout
@@ -231,11 +279,11 @@ def _check_pathway_list(code: str, content: bytes) -> None:
 
 def _check_map(id: str, content: bytes) -> None:
     try:
-        drawn = parse_kgml(content, id).pathway.id
+        received = parse_kgml(content, id).pathway.id
     except SourceError:
         raise _PassingFaultError("the reply is not whole KGML") from None
-    if drawn != id:
-        raise _PassingFaultError(f"the reply is map {drawn}")
+    if received != id:
+        raise _PassingFaultError(f"the reply is map {received}")
 
 
 def _map_ids(listed: bytes) -> list[str]:

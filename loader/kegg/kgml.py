@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from eigenpath.loader.errors import SourceError
+from eigenpath.loader.markup import parse_xml
 from eigenpath.loader.network import KINDS, ROLES, Kind, Pathway, Role
 
 # Reference maps belong to no organism, so these entries stand in for genes.
@@ -34,14 +35,7 @@ def numbered_pathway(id: str, name: str, number: int) -> Pathway:
 
 
 def parse_root(content: bytes, file: str) -> etree._Element:
-    # KGML declares a remote DTD, which must never be fetched.
-    parser = etree.XMLParser(load_dtd=False, no_network=True, resolve_entities=False)
-    try:
-        root = etree.fromstring(content, parser)
-    except etree.XMLSyntaxError as error:
-        raise SourceError(
-            f"{file} is not well-formed XML ({error.msg}). Replace or remove it."
-        ) from None
+    root = parse_xml(content, file)
     if root.tag != "pathway":
         raise SourceError(f"{file} is not KGML: it holds <{root.tag}>, not <pathway>. Remove it.")
     return root

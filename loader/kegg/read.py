@@ -18,6 +18,7 @@ from eigenpath.loader.kegg.source import read_files
 from eigenpath.loader.network import KINDS, ROLES, Network
 from eigenpath.loader.on_demand import OnDemand
 from eigenpath.loader.organisms import BY_KEGG_CODE
+from eigenpath.loader.xrefs import add_xrefs, tables_beside
 
 log = logging.getLogger("eigenpath")
 _Item = TypeVar("_Item", str, tuple[str, str])
@@ -29,7 +30,8 @@ def read_kgml(source: str | os.PathLike[str]) -> Network:
     Saved KEGG replies beside the maps (`list_<db>.tsv`, `conv_<a>_<b>.tsv`) supply names and
     other databases' ids. A malformed file raises a `SourceError` that names it.
     """
-    files = read_files(Path(source).expanduser())
+    path = Path(source).expanduser()
+    files = read_files(path)
     saved = {
         PurePath(name).name.lower(): files.pop(name)
         for name in sorted(files)
@@ -47,7 +49,7 @@ def read_kgml(source: str | os.PathLike[str]) -> Network:
         each.pathway.id: files[each.file] for each in maps if b"<graphics" in files[each.file]
     }
     known = BY_KEGG_CODE.get(organism)
-    return Network(
+    network = Network(
         organism=organism,
         pathways={each.pathway.id: each.pathway for each in maps},
         nodes=nodes,
@@ -63,7 +65,8 @@ def read_kgml(source: str | os.PathLike[str]) -> Network:
         taxon=known.taxon if known else None,
         same_compound=find_anomers(compounds.names, nodes["compounds"]),
         drawings=OnDemand(contents, partial(_drawing, contents)),
-    ).with_fingerprint()
+    )
+    return add_xrefs(network.with_fingerprint(), tables_beside(path))
 
 
 def _drawing(contents: Mapping[str, bytes], id: str) -> Drawing:

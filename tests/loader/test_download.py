@@ -62,7 +62,7 @@ def test_the_terms_come_before_the_first_call(kegg, fetch, caplog):
     caplog.handler.addFilter(count_calls)
     fetch()
     caplog.handler.removeFilter(count_calls)
-    [terms] = caplog.records
+    terms = caplog.records[0]
     assert (terms.levelno, terms.calls) == (logging.WARNING, 0)
     assert "academic" in terms.message
 
@@ -78,7 +78,7 @@ def test_no_second_holds_more_than_three_calls_even_with_retries(kegg, fetch):
 def test_progress_counts_every_reply(fetch):
     steps = []
     fetch(progress=lambda done, total: steps.append((done, total)))
-    assert steps == [(done, 23) for done in range(1, 24)]
+    assert steps == [(done, 17) for done in range(1, 18)]
 
 
 def test_a_complete_cache_makes_no_call(kegg, fetch):
@@ -149,7 +149,8 @@ def test_a_lasting_fault_stops_the_download_and_it_resumes(
 
     kegg.calls.clear()
     assert same_network(fetch(), source)
-    assert kegg.calls == [f"/get/demo{number:05}/kgml" for number in range(3, 17)]
+    maps = [call for call in kegg.calls if call.startswith("/get/")]
+    assert maps == [f"/get/demo{number:05}/kgml" for number in range(3, 17)]
 
 
 def test_a_damaged_file_alone_is_fetched_again(source, kegg, fetch):

@@ -1,0 +1,1 @@
+"""Genome-scale metabolic models: SBML files, and pinned releases of some open ones."""
