@@ -1,1 +1,1 @@
-"""A run's hits in their metabolic context, as networkx graphs."""
+"""A run's results in their metabolic context, as graphs."""

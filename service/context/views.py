@@ -1,114 +1,120 @@
 """The pathway views of Jacobson and Emerton (2012), and the joint view of two runs."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from itertools import combinations
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
-import networkx as nx
 import pandas as pd
 
+from eigenpath.context.graph import Attributes, PlainGraph, measured_attributes
 from eigenpath.errors import InputError
-from eigenpath.loader.network import Kind
-from eigenpath.results.run import Run
+from eigenpath.loader.network import Network
+from eigenpath.results.result import Result
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 ViewKind = Literal["pathways", "compounds", "links"]
-_KINDS: dict[Kind, str] = {"genes": "gene", "compounds": "compound"}
 
 
-def pathway_view(run: Run, kind: ViewKind = "pathways", radius: int = 1) -> "nx.Graph[str]":
-    """Search breadth-first from each hit, through the maps' genes and compounds.
+def pathway_view(result: Result, kind: ViewKind = "pathways", radius: int = 1) -> "nx.Graph[str]":
+    """`view_graph`, for networkx."""
+    return view_graph(result, kind, radius).to_networkx()
+
+
+def view_graph(result: Result, kind: ViewKind = "pathways", radius: int = 1) -> PlainGraph:
+    """Search breadth-first from each hit, through the metabolic pathways' genes and compounds.
 
     The "pathways" view keeps the hits' kind of node and the pathways. "compounds" adds the
     compounds on two or more of those pathways, and "links" one edge between pathways that share
-    any. A run with no network shows its hits in their regions.
+    any. Currency compounds join nothing up. A run with no network shows its hits in their regions.
     """
     if kind not in get_args(ViewKind) or radius < 1:
         raise InputError(f"A view is one of {get_args(ViewKind)}, with a radius of 1 or more.")
-    hits = {
-        id: _hit_attributes(run.member_kind, hit)
-        for feature, hit in run.hits.iterrows()
-        for id in (run.ids_of(str(feature)) if run.network else None) or [str(feature)]
+    hits = _hits(result)
+    if result.network is None:
+        return _in_regions(result, hits)
+    network = result.network.metabolic()
+    genes = network.nodes["genes"]
+    compounds = {
+        id: maps for id, maps in network.nodes["compounds"].items() if id not in network.currency
     }
-    context = _drawings(run) if run.network else _regions(run)
-    context.add_nodes_from(hits.items())
-    reached = set(hits)
-    for _ in range(radius):
-        reached |= nx.node_boundary(context, reached)
-    kinds = nx.get_node_attributes(context, "kind")
-    pathways = sorted(node for node in reached if kinds[node] == "pathway")
-    kept = {node for node in reached if kinds[node] != "compound" or run.member_kind == "compound"}
-    shared = {
-        compound: among
-        for compound in sorted(nx.node_boundary(context, pathways))
-        if kinds[compound] == "compound"
-        and len(among := sorted(set(context[compound]).intersection(pathways))) > 1
-    }
+    maps_of = {**genes, **compounds}
+    if not result.record.parameters.published:
+        # A measured sugar is on the maps of all its anomers.
+        merged = result.network.backbone.nodes["compounds"]
+        maps_of |= {id: merged[id] for id in hits if id in merged}
+
+    members, pathways = set(hits), set[str]()
+    for step in range(radius):
+        if step % 2 == 0:
+            pathways.update(pathway for id in members for pathway in maps_of.get(id, ()))
+        else:
+            members.update(id for id, maps in maps_of.items() if not pathways.isdisjoint(maps))
+    if result.record.kind == "genes":
+        members = {id for id in members if id not in compounds}
+    shared = {}
+    if kind != "pathways":
+        among = {id: sorted(pathways.intersection(maps_of[id])) for id in compounds}
+        shared = {id: maps for id, maps in among.items() if len(maps) > 1}
     if kind == "compounds":
-        kept.update(shared)
-    view = _in_order(context, kept)
+        members.update(shared)
+
+    view = PlainGraph()
+    for id in sorted(members):
+        view.nodes[id] = hits.get(id) or _unmeasured(network, id)
+        for pathway in sorted(pathways.intersection(maps_of.get(id, ()))):
+            view.edges[id, pathway] = {}
+    for id in sorted(pathways):
+        view.nodes[id] = {"kind": "pathway", "name": network.titles[id]}
     if kind == "links":
-        for among in shared.values():
-            for pair in combinations(among, 2):
-                view.add_edge(
-                    *pair, compounds=view.get_edge_data(*pair, {}).get("compounds", 0) + 1
-                )
+        pairs = Counter(pair for maps in shared.values() for pair in combinations(maps, 2))
+        view.edges |= {pair: {"compounds": count} for pair, count in sorted(pairs.items())}
     return view
 
 
-def joint_view(meetings: pd.DataFrame) -> "nx.DiGraph[str]":
+def joint_view(meetings: pd.DataFrame) -> "nx.Graph[str]":
     """The rows of the query `drivers_beside_metabolites`, as a directed graph."""
-    view: nx.DiGraph[str] = nx.DiGraph()
-    for _, row in meetings.iterrows():
-        view.add_node(row["reaction_id"], kind="reaction", name=row["reaction"])
-        for kind in _KINDS.values():
-            hit = row.filter(like=f"{kind}_").rename(lambda column: column.partition("_")[2])
-            view.add_node(hit["id"], **_hit_attributes(kind, pd.Series({**hit, "name": row[kind]})))
-        view.add_edge(row["gene_id"], row["reaction_id"], role="catalyzes")
-        ends = row["compound_id"], row["reaction_id"]
-        view.add_edge(*(ends if row["role"] == "substrate" else ends[::-1]), role=row["role"])
+    view = PlainGraph(directed=True)
+    for row in meetings.to_dict("records"):
+        view.nodes[row["reaction_id"]] = {"kind": "reaction", "name": row["reaction"]}
+        for kind in ("gene", "compound"):
+            facts = {key: row.get(f"{kind}_{key}") for key in ("direction", "log2_fold_change")}
+            attributes = measured_attributes(facts | {"name": row[kind]})
+            view.nodes[row[f"{kind}_id"]] = {"kind": kind, **attributes}
+        view.edges[row["gene_id"], row["reaction_id"]] = {"role": "catalyzes"}
+        if row["role"] == "substrate":
+            view.edges[row["compound_id"], row["reaction_id"]] = {"role": "substrate"}
+        else:
+            view.edges[row["reaction_id"], row["compound_id"]] = {"role": row["role"]}
+    return view.to_networkx()
+
+
+def _hits(result: Result) -> dict[str, Attributes]:
+    """Under their network ids. Of two peaks that may be one compound, the stronger speaks."""
+    hits: dict[str, Attributes] = {}
+    for feature, row in result.hits.to_dict("index").items():
+        is_gene = row.get("kind", result.member_kind) == "gene"
+        attributes = {"kind": "gene" if is_gene else "compound", **measured_attributes(row)}
+        ids = result.ids_of(str(feature)) if result.network else []
+        for id in ids or [str(feature)]:
+            hits.setdefault(id, attributes)
+    return hits
+
+
+def _unmeasured(network: Network, id: str) -> Attributes:
+    if id in network.nodes["genes"]:
+        return {"kind": "gene", "name": network.catalogues["genes"].name(id)}
+    return {"kind": "compound", "name": network.catalogues["compounds"].name(id)}
+
+
+def _in_regions(result: Result, hits: dict[str, Attributes]) -> PlainGraph:
+    view = PlainGraph(dict(sorted(hits.items())))
+    members = defaultdict(list)
+    for id, attributes in view.nodes.items():
+        members[attributes.get("region")].append(id)
+    for region, name in result.regions["name"].items():
+        for id in members[region]:
+            view.nodes[f"region {region}"] = {"kind": "region", "name": name}
+            view.edges[id, f"region {region}"] = {}
     return view
-
-
-def signed_fold_change(log2_fold_change: float) -> float:
-    """The paper's scale: a ratio below 1 becomes −1/ratio."""
-    return float(2 ** min(abs(log2_fold_change), 1000) * (-1 if log2_fold_change < 0 else 1))
-
-
-def _hit_attributes(kind: str, hit: "pd.Series[Any]") -> dict[str, Any]:
-    attributes = {"kind": kind, "name": hit["name"], "direction": hit["direction"]}
-    if hit.get("region"):
-        attributes["region"] = hit["region"]
-    if pd.notna(change := hit["log2_fold_change"]):
-        attributes |= {"log2_fold_change": float(change), "fold_change": signed_fold_change(change)}
-    return attributes
-
-
-def _drawings(run: Run) -> "nx.Graph[str]":
-    """Each metabolic map, joined to the genes and compounds that it draws."""
-    assert run.network
-    network = run.network.metabolic()
-    graph: nx.Graph[str] = nx.Graph()
-    for id, pathway in network.pathways.items():
-        graph.add_node(id, kind="pathway", name=pathway.name)
-    for of, kind in _KINDS.items():
-        name = network.catalogues[of].name
-        graph.add_nodes_from((id, {"kind": kind, "name": name(id)}) for id in network.nodes[of])
-        graph.add_edges_from((id, each) for id, maps in network.nodes[of].items() for each in maps)
-    return graph
-
-
-def _regions(run: Run) -> "nx.Graph[str]":
-    graph: nx.Graph[str] = nx.Graph()
-    for id, name in run.regions["name"].items():
-        graph.add_node(f"region {id}", kind="region", name=name)
-    regions = run.hits["region"]
-    graph.add_edges_from((str(id), f"region {region}") for id, region in regions.items() if region)
-    return graph
-
-
-def _in_order(graph: "nx.Graph[str]", nodes: Iterable[str]) -> "nx.Graph[str]":
-    """A subgraph whose order does not depend on Python's hashing, so that files repeat."""
-    part: nx.Graph[str] = nx.Graph()
-    part.add_nodes_from((node, graph.nodes[node]) for node in sorted(nodes))
-    part.add_edges_from(sorted(edge for edge in graph.edges(list(part)) if edge[1] in part))
-    return part

@@ -18,6 +18,7 @@ UP, DOWN, MIXED = "#b2182b", "#2166ac", "#7a5c9e"
 INK, MUTED, GREY, FAINT = "#1c2430", "#5b6675", "#b4bcc7", "#e6e9ee"
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 GROUP_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333"]
+RAMP = [DOWN, "#8ec1de", "#f7f7f7", "#f4a582", UP]
 FONT = "Arial, 'Liberation Sans', Helvetica, sans-serif"
 LINE = 13
 
@@ -96,3 +97,18 @@ def tooltip(*fields: str) -> list[Spec]:
 def guide_line(channel: str, value: float, *, dotted: bool = False) -> Spec:
     mark = {"type": "rule", "color": MUTED, "strokeDash": [2, 3] if dotted else []}
     return {"data": {"values": [{}]}, "mark": mark, "encoding": {channel: {"datum": value}}}
+
+
+def columns(table: dict[str, list[Any]]) -> Spec:
+    """A long table by its columns, which is far smaller and quicker to write than by its rows."""
+    return {"data": {"values": [table]}, "transform": [{"flatten": list(table)}]}
+
+
+def effect_expression(field: str, *, as_fold_change: bool) -> str:
+    """An effect as text, in Vega's language."""
+    value = f"({field} < 0 ? -1 : 1) * pow(2, abs({field}))" if as_fold_change else field
+    return f"isValid({field}) ? format({value}, '+.3~r') : '–'"
+
+
+def probability_expression(field: str) -> str:
+    return f"isValid({field}) ? format({field}, {field} < 0.001 ? '.1e' : '.2~r') : '–'"

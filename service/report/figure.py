@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +17,41 @@ _PNG_SCALE = 2
 
 @dataclass(frozen=True, repr=False)
 class Figure:
+    """Shows itself in a notebook. `spec` is its Vega or Vega-Lite specification."""
+
     spec: Spec
 
+    def svg(self) -> str:
+        return self._svg
+
+    def png(self) -> bytes:
+        import vl_convert
+
+        return vl_convert.svg_to_png(self._svg, scale=_PNG_SCALE)
+
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write an `.svg` or a `.png` file."""
+        """Write an `.svg` or a `.png` file, and return its path."""
         path = Path(path).expanduser()
         if path.suffix.lower() not in (".svg", ".png"):
             raise InputError(f"A figure is saved as .svg or .png, so {path.name} will not do.")
-        _write(self._repr_svg_(), path)
+        content = self.png() if path.suffix.lower() == ".png" else self._svg.encode()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"{path} cannot be written: {error.strerror}.") from None
         return path
 
-    def _repr_svg_(self) -> str:
+    @cached_property
+    def _svg(self) -> str:
         import vl_convert
 
-        draw = (
-            vl_convert.vega_to_svg if self.spec["$schema"] == VEGA else vl_convert.vegalite_to_svg
-        )
-        return draw(self.spec, allowed_base_urls=[])
+        if self.spec["$schema"] == VEGA:
+            return vl_convert.vega_to_svg(self.spec, allowed_base_urls=[])
+        return vl_convert.vegalite_to_svg(self.spec, allowed_base_urls=[])
+
+    def _repr_svg_(self) -> str:
+        return self._svg
 
     def __repr__(self) -> str:
         return f"<Figure: {self.spec['description']}>"
@@ -41,18 +60,5 @@ class Figure:
 def save_figures(figures: Mapping[str, Figure], folder: str | os.PathLike[str]) -> None:
     """Write each figure as `NAME.svg` and `NAME.png`."""
     for name, figure in figures.items():
-        svg = figure._repr_svg_()
         for suffix in ("svg", "png"):
-            _write(svg, Path(folder).expanduser() / f"{name}.{suffix}")
-
-
-def _write(svg: str, path: Path) -> None:
-    import vl_convert
-
-    as_png = path.suffix.lower() == ".png"
-    content = vl_convert.svg_to_png(svg, scale=_PNG_SCALE) if as_png else svg.encode()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+            figure.save(Path(folder) / f"{name}.{suffix}")

@@ -4,7 +4,7 @@ import math
 from functools import cache
 from unicodedata import east_asian_width
 
-from eigenpath.context.views import signed_fold_change
+from eigenpath.context.graph import signed_fold_change
 
 # Upper bounds, in ems, for Arial and the fonts that share its metrics.
 _WIDTHS = {
@@ -32,7 +32,12 @@ def text_width(text: str, size: float) -> float:
 def wrap(text: object, width: float, size: float = 11) -> list[str]:
     """Lines of at most `width` pixels. Nothing is cut off, so two names never look the same."""
     # SVG is XML, which cannot hold control characters.
-    rest = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
+    rest = str(text)
+    if not rest.isprintable():
+        rest = "".join(c if c.isprintable() else " " for c in rest)
+    rest = " ".join(rest.split())
+    if text_width(rest, size) <= width:
+        return [rest]
     lines, start, used, gap = [], 0, 0.0, 0
     for index, character in enumerate(rest):
         used += size * _em(character)
@@ -56,7 +61,7 @@ def probability(value: float) -> str:
 def fold_change(log2_fold_change: float) -> str:
     fold = signed_fold_change(log2_fold_change)
     # Per unit of a numeric phenotype, a real change can be very close to 1.
-    styles = {1.005: "+.4f", 10: "+.2f", 1e5: "+.0f"}
+    styles = {1.005: "+.4f", 1.2: "+.2f", 10: "+.1f", 1e5: "+.0f"}
     return number(fold, next((each for top, each in styles.items() if abs(fold) < top), "+.1e"))
 
 

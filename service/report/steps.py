@@ -1,0 +1,91 @@
+"""Reactions as the steps of a diagram: merged, and turned to run with the chemistry."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from eigenpath.context.chemistry import Reaction
+
+_MOST_SIDE_COMPOUNDS = 2
+
+
+@dataclass(frozen=True)
+class Step:
+    """All the reactions between the same compounds. A transport has no products."""
+
+    reactions: tuple[str, ...]
+    substrates: tuple[str, ...]
+    products: tuple[str, ...]
+    genes: tuple[str, ...]
+    reversible: bool
+    transport: bool = False
+    neighbour: bool = False
+    """Whether it is only drawn to show where a region lies."""
+
+    @property
+    def compounds(self) -> tuple[str, ...]:
+        return self.substrates + self.products
+
+
+def as_steps(reactions: Iterable[Reaction], *, neighbour: bool = False) -> list[Step]:
+    """A step for the reactions that have the same two sides, and can run the same ways."""
+    steps: dict[object, Step] = {}
+    for reaction in reactions:
+        carried = set(reaction.substrates).intersection(reaction.products)
+        substrates = tuple(each for each in reaction.substrates if each not in carried)
+        products = tuple(each for each in reaction.products if each not in carried)
+        transport = bool(carried) and not substrates + products
+        if transport:
+            substrates = reaction.substrates
+        reversible = reaction.reversible or transport
+        sides = (substrates, products)
+        key = (frozenset(sides) if reversible else sides, transport)
+        step = steps.get(key, Step((), *sides, (), reversible, transport, neighbour))
+        genes = tuple(dict.fromkeys(step.genes + reaction.genes))
+        steps[key] = replace(step, reactions=(*step.reactions, reaction.id), genes=genes)
+    return list(steps.values())
+
+
+def without_clutter(steps: Sequence[Step], kept: Collection[str]) -> list[Step]:
+    """Thin out the compounds that lead to no other step, on the sides that have many."""
+    uses = Counter(compound for step in steps for compound in step.compounds)
+
+    def thinned(side: tuple[str, ...]) -> tuple[str, ...]:
+        needed = [each for each in side if uses[each] > 1 or each in kept]
+        others = [each for each in side if each not in needed]
+        return (*needed, *others[: max(_MOST_SIDE_COMPOUNDS - len(needed), 0)])
+
+    return [
+        replace(step, substrates=thinned(step.substrates), products=thinned(step.products))
+        for step in steps
+    ]
+
+
+def downstream(steps: Sequence[Step]) -> list[Step]:
+    """The steps, with each reversible one written in the direction of the flow through it.
+
+    A source writes a reversible reaction either way round. So let the irreversible steps pump:
+    each feeds its products and drains its substrates, and the reversible steps conduct. The
+    levels x solve (L + εI) x = b, where L is the Laplacian of the reversible steps and b is the
+    pumping, and a reversible step runs from the higher level to the lower. Where nothing pumps,
+    the source's own directions decide.
+    """
+    place = {id: k for k, id in enumerate(dict.fromkeys(c for s in steps for c in s.compounds))}
+    incidence = np.zeros((len(steps), len(place)))
+    for row, step in zip(incidence, steps, strict=True):
+        if step.substrates and step.products:
+            row[[place[each] for each in step.substrates]] = 1 / len(step.substrates)
+            row[[place[each] for each in step.products]] = -1 / len(step.products)
+    reversible = np.array([step.reversible for step in steps], bool)
+    pumps = np.array([0.3 if step.neighbour else 1 for step in steps])
+    pumping = np.where(reversible, 0.01, -pumps) @ incidence
+    conducting = incidence[reversible]
+    laplacian = conducting.T @ conducting
+    levels = np.linalg.solve(laplacian + 0.05 * np.eye(len(place)), pumping)
+    backwards = reversible & (incidence @ levels < -1e-9)
+    return [
+        replace(step, substrates=step.products, products=step.substrates) if turn else step
+        for step, turn in zip(steps, backwards, strict=True)
+    ]
