@@ -3,18 +3,20 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from eigenpath.loader.errors import SourceError
 from eigenpath.loader.network import Catalogue, Members, Network
 from eigenpath.loader.xrefs.databases import DATABASES
-from eigenpath.loader.xrefs.tables import Entry, IdTable, read_tables
+from eigenpath.loader.xrefs.tables import Entry, read_tables
 
 log = logging.getLogger("eigenpath")
 
 _LINKING_ORDER = [*(database.prefix for database in DATABASES), "symbol"]
+_Links = list[tuple[Entry, set[str]]]
+"""Each entry of a table, with the network's ids for it."""
 
 
 def add_xrefs(network: Network, files: Iterable[Path]) -> Network:
@@ -23,21 +25,23 @@ def add_xrefs(network: Network, files: Iterable[Path]) -> Network:
     The fingerprint stays, as the network is the same. A table that cannot be read, or is of
     another organism, is left out with a warning.
     """
-    catalogues = dict(network.catalogues)
     for path in files:
         try:
             tables = read_tables(path)
         except SourceError as error:
             log.warning(f"{error} It was left out.")
             continue
-        for of in sorted({table.of for table in tables}):
-            linker = _Linker(network, of)
-            table = max((each for each in tables if each.of == of), key=linker.count_linked)
-            if of == "genes" and not linker.is_same_organism(table):
-                log.warning(f"{path.name} has few of the network's genes, and was left out.")
-                continue
-            catalogues[of] = linker.extended(catalogues[of], table.entries)
-    return replace(network, catalogues=catalogues)
+        if not tables:
+            continue
+        linker = _Linker(network, tables[0].of)
+        links = max((linker.link_all(table.entries) for table in tables), key=linker.count_nodes)
+        if linker.of == "genes" and not linker.is_same_organism(links):
+            log.warning(f"{path.name} has few of the network's genes, and was left out.")
+            continue
+        network = replace(
+            network, catalogues={**network.catalogues, linker.of: linker.extended(links)}
+        )
+    return network
 
 
 def _as_xref(id: str, of: Members) -> str:
@@ -50,21 +54,36 @@ def _as_xref(id: str, of: Members) -> str:
 
 
 class _Linker:
-    """Links by the source's own ids alone, so that one table's mistake cannot spread by another."""
-
     def __init__(self, network: Network, of: Members) -> None:
-        catalogue = network.catalogues[of]
-        self._of = of
+        self.of = of
+        self._catalogue = catalogue = network.catalogues[of]
         self._nodes = network.nodes[of]
         self._owners: dict[str, set[str]] = defaultdict(set)
         for id in {*catalogue.names, *self._nodes}:
             xrefs = [_as_xref(id, of), *catalogue.xrefs.get(id, ())]
+            # Symbols pass from gene to gene, so they link only where there is no stable id.
             if of == "genes" and not any(each.startswith("ncbi-geneid:") for each in xrefs):
                 xrefs.append(f"symbol:{catalogue.name(id)}")
             for each in xrefs:
                 self._owners[each].add(id)
 
-    def link(self, entry: Entry) -> set[str]:
+    def link_all(self, entries: Iterable[Entry]) -> _Links:
+        return [(entry, self._link(entry)) for entry in entries]
+
+    def count_nodes(self, links: _Links) -> int:
+        return len({id for _, ids in links for id in ids if id in self._nodes})
+
+    def is_same_organism(self, links: _Links) -> bool:
+        """Whether half of the network is in the table, or half of the table in the catalogue."""
+        linked = sum(bool(ids) for _, ids in links)
+        return 2 * self.count_nodes(links) >= len(self._nodes) or 2 * linked >= len(links)
+
+    def extended(self, links: _Links) -> Catalogue:
+        """The catalogue with the ids and names of the linked entries, and with other genes."""
+        catalogue = self._with(self._catalogue, links)
+        return self._with(catalogue, _genes_off_the_network(links, catalogue, self._nodes))
+
+    def _link(self, entry: Entry) -> set[str]:
         """The ids that the surest database gives. The other databases choose among several."""
         found: dict[str, set[str]] = defaultdict(set)
         for each in (*entry.xrefs, *(f"symbol:{name}" for name in entry.names[:1])):
@@ -75,44 +94,45 @@ class _Linker:
             ids = (ids & found[prefix]) or ids or found[prefix]
         return ids
 
-    def count_linked(self, table: IdTable) -> int:
-        return len(self._nodes.keys() & set().union(*map(self.link, table.entries)))
-
-    def is_same_organism(self, table: IdTable) -> bool:
-        return 2 * self.count_linked(table) >= min(len(self._nodes), len(table.entries))
-
-    def extended(self, catalogue: Catalogue, entries: Sequence[Entry]) -> Catalogue:
-        names, xrefs = dict(catalogue.names), dict(catalogue.xrefs)
-
-        def add(id: str, entry: Entry) -> None:
-            own = _as_xref(id, self._of)
-            if new := [each for each in entry.xrefs if each not in self._owners and each != own]:
-                xrefs[id] = sorted({*xrefs.get(id, ()), *new})
-            if entry.names:
-                names[id] = list(dict.fromkeys([*names.get(id, ()), *entry.names]))
-
-        links = [(entry, self.link(entry)) for entry in entries]
+    def _with(self, catalogue: Catalogue, links: _Links) -> Catalogue:
+        names, xrefs = defaultdict(list), defaultdict(list)
         for entry, ids in links:
-            for id in ids:
-                add(id, entry)
+            for id in sorted(ids):
+                if entry.names:
+                    names[id] += entry.names
+                if new := [each for each in entry.xrefs if self._may_take(id, each)]:
+                    xrefs[id] += new
+        return catalogue.extended(Catalogue(names, {}, xrefs))
 
-        # Genes off the network are kept too: they name the rest of a table's rows, and stop a
-        # symbol from being read as a network gene's alias. They get ids of the network's kind.
-        kinds = Counter(
-            each.partition(":")[0]
-            for entry, ids in links
-            for each in entry.xrefs
-            if each.partition(":")[2] in ids
-        )
-        prefix = f"{kinds.most_common(1)[0][0]}:" if kinds else "symbol:"
-        symbols = {each[0] for each in names.values() if each}
-        aliases = {alias for each in names.values() for alias in each[1:]}
-        for entry, ids in links:
-            if ids or not entry.names or entry.names[0] in symbols:
-                continue
-            if entry.coding or entry.names[0] in aliases:
-                usual = (each[len(prefix) :] for each in entry.xrefs if each.startswith(prefix))
-                id = next(usual, entry.names[0])
-                if id not in names and id not in self._nodes:
-                    add(id, entry)
-        return replace(catalogue, names=names, xrefs=xrefs)
+    def _may_take(self, id: str, xref: str) -> bool:
+        """An id stays with the entry that has it, unless that compound is off the network."""
+        owners = self._owners.get(xref)
+        if not owners:
+            return xref != _as_xref(id, self.of)
+        is_spare = self._nodes.keys().isdisjoint(owners) and not xref.startswith("kegg:")
+        return self.of == "compounds" and id in self._nodes and is_spare
+
+
+def _genes_off_the_network(links: _Links, catalogue: Catalogue, nodes: Container[str]) -> _Links:
+    """Other genes that code for a protein, or whose symbol would be read as another's alias.
+
+    They name the rest of a table's rows. Each gets the kind of id that the network's genes have.
+    """
+    unlinked = [entry for entry, ids in links if entry.names and not ids]
+    if not unlinked:
+        return []
+    xrefs = ((each.partition(":"), ids) for entry, ids in links for each in entry.xrefs)
+    databases = Counter(database for (database, _, id), ids in xrefs if id in ids)
+    prefix = f"{max(databases, key=databases.__getitem__, default='symbol')}:"
+    symbols = {names[0] for names in catalogue.names.values() if names}
+    aliases = {alias for names in catalogue.names.values() for alias in names[1:]}
+
+    genes: dict[str, Entry] = {}
+    for entry in unlinked:
+        symbol = entry.names[0]
+        if symbol not in symbols and (entry.coding or symbol in aliases):
+            ids = (each.removeprefix(prefix) for each in entry.xrefs if each.startswith(prefix))
+            id = next(ids, symbol)
+            if id not in catalogue.names and id not in nodes:
+                genes.setdefault(id, entry)
+    return [(entry, {id}) for id, entry in genes.items()]

@@ -15,7 +15,7 @@ from eigenpath.loader.xrefs.databases import database_named, xref
 
 MAX_ROWS = 1_000_000
 _FILE_NAME = re.compile(
-    r"[^.].*\.gene_info(\.gz)?|(?!\.|list_|conv_).*(genes|metabolites|datanodes).*\.tsv(\.gz)?",
+    r"[^.].*\.gene_info(\.gz)?|(?!\.|list_|conv_).*(genes|metabolites|datanodes|hmdb|chebi).*\.tsv(\.gz)?",
     re.IGNORECASE,
 )
 _GENE_INFO_HEADER = ["#tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs"]
@@ -40,7 +40,9 @@ class IdTable(NamedTuple):
 def tables_beside(source: Path) -> list[Path]:
     """The files that may be id tables: in a folder, or beside a file."""
     folder = source if source.is_dir() else source.parent
-    return sorted(path for path in folder.glob("*") if _FILE_NAME.fullmatch(path.name))
+    tables = [path for path in folder.glob("*") if _FILE_NAME.fullmatch(path.name)]
+    # A table of two databases may need another's ids to reach the network, so it comes last.
+    return sorted(tables, key=lambda path: ("_to_" in path.name, path.name))
 
 
 def read_tables(path: Path) -> list[IdTable]:
@@ -87,27 +89,25 @@ def _read_gene_info(rows: Iterator[list[str]]) -> list[IdTable]:
 
 
 def _read_columns(header: list[str], rows: Iterator[list[str]]) -> list[IdTable]:
-    databases = {
-        column: each for column, name in enumerate(header) if (each := database_named(name))
-    }
-    tables = {
-        of: IdTable(of, [])
-        for of in {each.of for each in databases.values()}
-        if len({each for each in databases.values() if each.of == of}) > 1
-    }
-    if not tables:
+    """A table links ids only if it has two databases' of one kind. Compounds are tried first."""
+    for of in ("compounds", "genes"):
+        named = {column: database_named(name) for column, name in enumerate(header)}
+        columns = {column: each for column, each in named.items() if each and each.of == of}
+        if len(set(columns.values())) > 1:
+            break
+    else:
         return []
-    for row in dict.fromkeys(map(tuple, rows)):
+    entries = {}
+    for row in rows:
         cells = [cell.strip('" ') for cell in row]
-        for table in tables.values():
-            xrefs = [
-                xref(header[column], id)
-                for column, cell in enumerate(cells)
-                if column in databases and databases[column].of == table.of
-                for id in cell.split(";")
-            ]
-            if table.of == "genes":  # these need no header to be recognised
-                xrefs += [f"ensembl:{cell}" for cell in cells if _ENSEMBL_GENE.fullmatch(cell)]
-            if any(xrefs):
-                table.entries.append(Entry(list(filter(None, xrefs))))
-    return list(tables.values())
+        xrefs = [
+            xref(header[column], id)
+            for column in columns
+            if column < len(cells)
+            for id in cells[column].split(";")
+        ]
+        if of == "genes":  # these need no header to be recognised
+            xrefs += [f"ensembl:{cell}" for cell in cells if _ENSEMBL_GENE.fullmatch(cell)]
+        found = tuple(filter(None, xrefs))
+        entries[found] = Entry(found)
+    return [IdTable(of, list(entries.values()))]
