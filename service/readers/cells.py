@@ -45,7 +45,10 @@ def texts(cells: Iterable[object]) -> list[str]:
 
 def identifiers(cells: Iterable[object]) -> list[str]:
     """Cells as text, without the ".0" that whole-number ids gain in a column of floats."""
-    return [c[:-2] if c[-2:] == ".0" and _WHOLE.fullmatch(c) else c for c in texts(cells)]
+    names = texts(cells)
+    if ".0\n" not in "\n".join([*names, ""]):
+        return names
+    return [name[:-2] if _WHOLE.fullmatch(name) else name for name in names]
 
 
 def inert(cell: str) -> str:

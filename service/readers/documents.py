@@ -99,10 +99,10 @@ def to_document(content: bytes, name: str, worksheet: str | None = None) -> Docu
     if b"\0" in content:
         raise InputError(f"{name} is not UTF-8 text. {advice}")
     try:
-        with io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig") as stream:
-            lines = [line.rstrip("\n\x1a") for line in stream]
+        decoded = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not UTF-8 text. {advice}") from error
+    lines = decoded.rstrip("\n\x1a").split("\n")
     if not any(line.strip() for line in lines):
         raise InputError(f"{name} is empty. Check that it is the right file.")
     return Document(name, lines)

@@ -4,9 +4,9 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -55,7 +55,12 @@ class Grid:
     start: int = 1  # no column before this one holds measurements
 
     def text(self, column: int) -> list[str]:
-        return identifiers(self.body.iloc[:, column])
+        return self._column_as_text(column)
+
+    @cached_property
+    def _column_as_text(self) -> Callable[[int], list[str]]:
+        body = self.body  # not `self`, so that no cycle keeps a large table in memory
+        return cache(lambda column: identifiers(body.iloc[:, column]))
 
     def texts(self, columns: Sequence[int]) -> pd.DataFrame:
         """Columns as text under distinct names, with "" for a missing value."""
@@ -241,9 +246,7 @@ def _parse_body(
 
 
 def _holds_numbers(column: "pd.Series[Any]") -> bool:
-    filled = [
-        cell for cell in column.dropna().tolist() if not (type(cell) is str and cell in MISSING)
-    ]
+    filled = column[~(column.isna() | column.isin(MISSING))].tolist()
     cells = [cell for cell in texts(spread(filled, 100)) if not is_missing(cell)]
     return not cells or mostly_numbers(cells)
 

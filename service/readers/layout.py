@@ -34,7 +34,7 @@ def with_full_header(grid: Grid, wanted: Collection[str]) -> Grid:
     edge = max(map(corner, [grid.header, *grid.subheaders[:1]]))
     grid = grid.ids_first() if edge < 2 else grid
     count = 0  # rows such as "Label,0,0,1,1" look like measurements
-    for cells in map(texts, grid.body.iloc[: min(30, len(grid.body) - 1), :50].to_numpy().tolist()):
+    for cells in map(texts, grid.body.iloc[:-1, :50].head(30).to_numpy()):
         words = not any(is_number(cell) or is_missing(cell) for cell in cells[1:])
         known = cells[0] in headings.ATTRIBUTE or cells[0].casefold() in wanted
         likely = words or (headings.ATTRIBUTE.has_word_of(cells[0]) and stem(cells[0]) == cells[0])

@@ -69,7 +69,7 @@ def find_rows(document: Document) -> Rows:
     numbers, lines, widths = _records(document, lines, separator)
     if not lines:
         raise InputError(f"{document.name} holds no table. Check that it is the right file.")
-    usual = Counter(w for line, w in zip(lines, widths, strict=True) if line[0] != "#")
+    usual = Counter([w for line, w in zip(lines, widths, strict=True) if line[0] != "#"])
     width = max(usual, key=lambda w: (usual[w], w), default=widths[-1])
     check_limit(document.name, width * len(lines), MAX_CELLS, "cells")
     start, header = _find_header(lines, separator, width, document.name)

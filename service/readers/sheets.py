@@ -132,9 +132,13 @@ def match_sheet(
 
 def _match(sheet: Grid, names: list[str], pair: PairNames) -> SheetPairing | None:
     columns = [sheet.text(j) for j in range(len(sheet.header))]
-    pairings = [pair(names, column) for column in columns]
+    exact = [set(names) <= set(column) for column in columns]  # spares trying other spellings
+    pairings = [
+        pair(names, c) if fits or not any(exact) else {}
+        for c, fits in zip(columns, exact, strict=True)
+    ]
     most = max(map(len, pairings), default=0)
-    if len(pair(names, sheet.header)) > most + 1 and len(sheet.body):
+    if most < len(names) and len(pair(names, sheet.header)) > most + 1 and len(sheet.body):
         return _match_column(_transposed(sheet), 0, names, pair)
     if not most:
         return None

@@ -2,16 +2,19 @@
 
 import gzip
 import os
-from functools import cache
+import re
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
+from pydantic_core import to_json
 
 from eigenpath.errors import InputError
 from eigenpath.readers.cells import inert, quoted, text
 from eigenpath.readers.documents import FilePath
+
+_UNSAFE = re.compile(r'[\t"\n\r]|\0\s*[=+\-@]')  # in a column's cells, each after a NUL
 
 
 def write_table(frame: pd.DataFrame, target: FilePath | TextIO) -> None:
@@ -20,7 +23,7 @@ def write_table(frame: pd.DataFrame, target: FilePath | TextIO) -> None:
     columns = [(name, frame.iloc[:, j]) for j, name in enumerate(frame.columns)]
     levels = [(name, i) for i, name in enumerate(frame.index.names) if name is not None]
     columns[:0] = [(name, frame.index.get_level_values(i).to_series()) for name, i in levels]
-    cells = [[_cell(name), *_column(values)] for name, values in columns]
+    cells = [[quoted(inert(_as_text(name))), *_column(values)] for name, values in columns]
     content = "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
     if isinstance(target, str | os.PathLike):
         write_text(content, target)
@@ -37,17 +40,19 @@ def write_text(content: str, path: FilePath) -> None:
 
 
 def _column(values: "pd.Series[Any]") -> list[str]:
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiub":
-        return ["" if value != value else str(value) for value in values.tolist()]
     cells = values.tolist()
-    if set(map(type, cells)) == {str}:  # labels repeat
-        return list(map(cache(_cell), cells))
-    return list(map(_cell, cells))
+    if cells and isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiu":
+        # The shortest digits that read back exactly, as from `repr`, but several times faster.
+        numbers = to_json(cells, inf_nan_mode="constants").decode()[1:-1]
+        return numbers.replace("NaN", "").replace("Infinity", "inf").split(",")
+    as_text = str if values.dtype == bool else _as_text
+    cells = [cell if type(cell) is str else as_text(cell) for cell in cells]
+    return [quoted(inert(c)) for c in cells] if _UNSAFE.search("\0".join(["", *cells])) else cells
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, set | frozenset):
+def _as_text(value: object) -> str:
+    if isinstance(value, (set, frozenset)):
         value = sorted(value, key=str)
-    if isinstance(value, list | tuple | np.ndarray):
-        value = "; ".join(map(str, value))
-    return quoted(inert(value)) if isinstance(value, str) else quoted(inert(text(value)))
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return "; ".join(map(str, value))
+    return value if isinstance(value, str) else text(value)
