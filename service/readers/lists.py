@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,8 @@ from eigenpath.readers.grid import Grid, Source, read_grid
 from eigenpath.readers.rows import split
 
 _ID_SHAPED = re.compile(r"\d{3}|^\d+$")
+_COUNTED = re.compile(r'"?\d+"?[,;\t ](.+)')
+_R_HEADING = re.compile(r'("")?[,;\t]|"?(x|V1)"?$')
 _ONE_CELL = re.compile(r'\s*"(?:[^"]|"")*"\s*')
 
 
@@ -54,6 +57,10 @@ def read_list(source: FilePath | Iterable[object]) -> list[str]:
         return [name for name in identifiers(source) if name]
     document = read_document(source)
     names = []
+    # R and pandas save a list under a heading, with a number before each name.
+    counted = [_COUNTED.match(line) for line in document.lines[1:]]
+    if all(counted) and _R_HEADING.match(document.lines[0]):
+        document = replace(document, lines=["", *(match[1] for match in counted if match)])
     for number, line in enumerate(document.lines, document.first_line):
         line = line.strip().rstrip(",;")
         if line.startswith("#"):
@@ -64,7 +71,7 @@ def read_list(source: FilePath | Iterable[object]) -> list[str]:
             )
         names += identifiers(split(line) if _ONE_CELL.fullmatch(line) else [line])
     names = [name for name in names if name]
-    if names and any(names[0] in family for family in (headings.FEATURE, headings.NAME)):
+    if names and (names[0] in ("x", "V1") or names[0] in headings.ID):
         del names[0]
     if not names:
         raise InputError(f"{document.name} lists no names. Give one name a line.")

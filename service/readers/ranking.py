@@ -133,6 +133,7 @@ def _find_comparisons(grid: Grid) -> dict[str, Columns]:
 
 def _choose(grid: Grid, where: Conditions) -> tuple[Grid, Columns]:
     """The rows and the columns of one comparison."""
+    grid = grid.ids_first()
     wanted: dict[str, set[str]] = {}
     for name, value in where:
         wanted.setdefault(name.casefold(), set()).add(value.casefold())
@@ -145,7 +146,7 @@ def _choose(grid: Grid, where: Conditions) -> tuple[Grid, Columns]:
                     f"That column holds {listing(cells.unique(), 10, quote=True)}."
                 )
             grid = replace(grid, body=grid.body[cells.str.casefold().isin(values)])
-    grid = grid.ids_first()
+    grid = grid.ids_first() if where else grid  # ids that no longer repeat now show as such
     comparisons, names = _find_comparisons(grid), wanted.pop("comparison", None)
     if wanted:
         raise InputError(f"--where {min(wanted)}: {grid.name} has only {listing(grid.header, 20)}.")

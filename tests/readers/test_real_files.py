@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eigenpath.errors import InputError
-from eigenpath.readers import read_experiment, read_id_map, read_ranking, read_sets
+from eigenpath.readers import read_experiment, read_id_map, read_ranking, read_sets, set_aside
 
 FASTING = "../../reference/fasting"
 LACTATE = "yeast_lactate_featurecounts"
@@ -132,3 +132,57 @@ def test_set_files(omics, name, sets, members):
 def test_text_tables(omics, name, shape, column, second):
     frame = read_id_map(omics / name)
     assert (frame.shape, frame[column].iloc[1]) == (shape, second)
+
+
+# table: shape without QC samples and blanks, first feature, its first value, a column's levels
+STUDIES = [
+    ("met_vendors/MTBLS263.mztab", (17, 6), "Creatinine", 59809754.62, "group", 2),
+    ("met_vendors/biocrates.xlsx", (862, 74), "C0", 203, "Sample Description", 7),
+    ("met_vendors/cells_with_standards.csv", (182, 48), "valine-d8", 1910140239, "group", 4),
+    ("met_vendors/elmaven_v0.11_export.csv", (83, 36), "pyrophosphate", 2648.3, None, 0),
+    ("met_vendors/m_MTBLS1_maf.tsv", (218, 132), "", 0.010803, None, 0),
+    ("met_vendors/metabolon.xlsx",
+     (244, 12), "1-arachidonoylglycerophosphocholine (20:4n6)*", 13813, "Group", 3),
+    ("met_vendors/msdial.txt.gz", (842, 24), "Unknown", 7188.625, "group", 2),
+    ("met_boer_yeast/boer2010.csv", (106, 136), "Ribose-P", 34466.22251, "Method", 2),
+    ("met_yachida/abundance.csv.gz", (450, 406), "C00024_Acetyl CoA", 102.4207323, "Gender", 2),
+    ("paired_kidney/metabolites.csv.gz", (570, 276), "1,2-propanediol", 0.71092, "TISSUE_TYPE", 2),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("row", STUDIES, ids=lambda row: row[0])
+def test_studies_with_no_sheet(shared, row):
+    table, shape, feature, value, column, levels = row
+    experiment = set_aside(read_experiment(shared / "data/studies" / table))
+    values = experiment.values
+    assert (values.shape, values.index[0]) == (shape, feature)
+    assert values.iloc[0, 0] == pytest.approx(value)
+    assert column is None or experiment.samples[column].nunique() == levels
+
+
+def test_metabolights_with_its_sheet(shared):
+    folder = shared / "data/studies/met_vendors"
+    experiment = read_experiment(folder / "m_MTBLS1_maf.tsv", folder / "s_MTBLS1.txt")
+    assert sorted(experiment.samples["Factor Value[Metabolic syndrome]"].value_counts()) == [48, 84]
+    assert experiment.annotations.loc["ethanol", "database_identifier"] == "CHEBI:16236"
+
+
+@pytest.mark.parametrize(
+    ("table", "first", "statistic", "change"),
+    [
+        ("paired_macrophage/metabolites_de.tsv", "HMDB02092", "signed -log10 p", 3.11682),
+        ("paired_macrophage/genes_de.tsv", "NM_008392", "signed -log10 p", 10.2637069),
+        ("paired_kidney/genes_de.csv.gz", "FGR", "t.val", 2.0205931),
+    ],
+)
+def test_results_of_studies(shared, table, first, statistic, change):
+    ranking = read_ranking(shared / "data/studies" / table)
+    assert (ranking.values.index[0], ranking.statistic) == (first, statistic)
+    assert ranking.values["log2_fold_change"].iloc[0] == pytest.approx(change)
+
+
+def test_cell_lines_in_rows(shared):
+    folder = shared / "data/studies/met_ccle_idh"
+    experiment = read_experiment(folder / "log10.csv.gz", folder / "samples.csv")
+    assert experiment.values.shape == (225, 928)
+    assert experiment.values.loc["2-aminoadipate", "DMS53_LUNG"] == 6.1127272

@@ -145,3 +145,21 @@ def test_exported_numbers_lose_nothing(tmp_path, numbers):
     write_table(frame, tmp_path / "t.tsv")
     back = pd.read_csv(tmp_path / "t.tsv", sep="\t", converters={"x": lambda x: float(x or "nan")})
     pd.testing.assert_frame_equal(back, frame, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"x"\n"1,2-DPG"\n"Ala"\n',
+        '"","x"\n"1","1,2-DPG"\n"2","Ala"\n',
+        '"x"\n"1" "1,2-DPG"\n"2" "Ala"\n',
+        ',0\n0,"1,2-DPG"\n1,Ala\n',
+    ],
+)
+def test_lists_as_r_and_pandas_save_them(file, content):
+    assert read_list(file(content)) == ["1,2-DPG", "Ala"]
+
+
+def test_names_that_start_with_numbers_are_not_numbered_rows(file):
+    names = ["Ala", "1,3-DPG", "2,3-DPG"]
+    assert read_list(file("\n".join(names))) == names
