@@ -1,3 +1,7 @@
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +11,8 @@ from toys import experiment, windows
 
 import eigenpath as ep
 from eigenpath.analysis.design.plan import plan_design
-from eigenpath.analysis.preparation.scale import detect_scale, size_factors
 from eigenpath.request.options import Options
+from eigenpath.stats.linear_model import fit_linear_model
 
 SHEET = pd.DataFrame(
     {
@@ -67,6 +71,13 @@ def test_samples_are_left_out_by_condition_or_for_a_missing_value():
         ({"phenotype": "batch", "where": "batch=1"}, "does not vary"),
         ({"phenotype": "dose", "where": {"id": ["a", "b"]}}, "nothing to estimate the noise"),
         ({"phenotype": "dose", "case": "y"}, "either --phenotype"),
+        ({"phenotype": "dose", "group": "treatment"}, "--group does not apply with --phenotype"),
+        ({"phenotype": "dose", "no_phenotype": True}, "--phenotype does not apply"),
+        ({"case": "y", "contrast": "Group"}, "--contrast does not apply without --formula"),
+        ({"formula": "Group", "contrast": "Group", "case": "y"}, "--case does not apply"),
+        ({"case": "y", "differs_by": "Group"}, "given for two options"),
+        ({"case": "y", "differs_by": "batch"}, "each combination of Group and batch"),
+        ({"case": "y", "block": "id"}, "confounded with --block id"),
         ({"sead": 1}, "no option 'sead'"),
         ({"seed": -1}, "seed=-1"),
     ],
@@ -82,7 +93,6 @@ def test_what_cannot_be_tested_is_refused_with_the_reason(options, cause):
         ({"published": True, "covariate": "lane"}, "--covariate does not apply"),
         ({"published": True, "block": "lane"}, "each block must be a pair"),
         ({"ranked": True}, "--case does not apply with --ranked"),
-        ({"component": 2}, "--component does not apply"),
     ],
 )
 def test_an_option_is_never_ignored(options, cause):
@@ -93,45 +103,285 @@ def test_an_option_is_never_ignored(options, cause):
         )
 
 
-@given(st.integers(0, 1000), st.sampled_from([30, 500]))
-def test_the_scale_is_found(seed, genes):
+def sheet_of(**columns):
+    """Each column as one text, with spaces between its cells."""
+    sheet = pd.DataFrame({name: cells.split() for name, cells in columns.items()})
+    return sheet.set_axis([f"s{index:02}" for index in range(len(sheet))])
+
+
+def design_of(sheet, **options):
+    return plan_design(sheet, Options.parse(options))
+
+
+def effects(design, values):
+    return fit_linear_model(np.array([values], dtype=float), design.model).coefficients[0]
+
+
+def test_labels_that_differ_in_case_for_several_samples_are_never_pooled():
+    sheet = sheet_of(group="db/db db/db Db/db Db/db wt wt ko ko")
+    assert design_of(sheet, case="db/db", control="Db/db").groups == ["Db/db", "db/db"]
+    assert design_of(sheet, case="ko", control="wt").groups == ["wt", "ko"]
+    for options in {"case": "db/db", "control": "wt"}, {}, {"where": "group=db/db"}:
+        with pytest.raises(ep.DesignError, match="'db/db', 'Db/db', which differ only in letter"):
+            design_of(sheet, **options)
+
+
+def test_one_odd_spelling_is_a_slip_even_if_it_comes_first():
+    design = design_of(sheet_of(group="Control control control drug drug"))
+    assert design.samples["group"].tolist() == ["control"] * 3 + ["drug"] * 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "levels"),
+    [
+        ("prep", "1 1 2 3 1 2 3 3 2", 3),
+        ("prep", "7 7 30 12 7 30 12 12 30", 3),
+        ("prep", "1 1 2 3 1 2 3 4 2", 4),
+        ("Batch_ID", "20 20 7 31 20 7 31 44 7", 4),
+        ("age", "31 45 52 45 60 38 29 71 66", 2),
+        ("batch_size", "31 45 52 45 60 38 29 71 66", 2),
+        ("rin", "7.5 7.5 8.1 9 7.5 8.1 9 9 8.1", 2),
+    ],
+)
+def test_a_covariate_of_codes_is_a_factor_and_any_other_a_slope(heading, cells, levels):
+    sheet = sheet_of(group="a a a a b b b b b", **{heading: cells})
+    assert design_of(sheet, case="b", covariate=heading).model.nuisance_basis.shape[1] == levels
+
+
+@pytest.mark.parametrize(
+    ("groups", "ordered", "known"),
+    [
+        ("hypoxia_6h hypoxia_12h normoxia_12h normoxia_6h", "normoxia_6h normoxia_12h", True),
+        ("D2 12h D1 6h", "6h 12h D1 D2", True),
+        ("10uM 2.5uM 100uM", "2.5uM 10uM 100uM", True),
+        ("KO_drug KO_vehicle WT_drug WT_vehicle", "WT_vehicle", True),
+        ("lactate pregnant virgin", "virgin", True),
+        ("liver heart kidney", "heart kidney liver", False),
+    ],
+)
+def test_several_groups_are_compared_with_the_one_that_a_biologist_expects(groups, ordered, known):
+    design = design_of(sheet_of(group=f"{groups} {groups}"))
+    assert design.groups[: len(ordered.split())] == ordered.split()
+    assert design.has_reference == known
+
+
+def test_published_keeps_the_alphabets_reference():
+    assert design_of(sheet_of(group="D2 12h 6h " * 2), published=True).groups[0] == "12h"
+
+
+FACTORIAL = sheet_of(
+    genotype="wt wt wt wt ko ko ko ko",
+    diet="chow chow fat fat chow chow fat fat",
+    hours="0 6 12 24 0 6 12 24",
+)
+MEANS = [1, 1, 3, 3, 2, 2, 9, 9]
+
+
+def test_differs_by_is_the_difference_of_the_responses():
+    design = design_of(FACTORIAL, case="fat", differs_by="genotype")
+    assert effects(design, MEANS) == pytest.approx([(9 - 2) - (3 - 1)])
+    assert "the change from chow to fat is more positive in ko than in wt" in design.comparison
+    assert design.conditions == ["chow, wt", "fat, wt", "chow, ko", "fat, ko"]
+    assert json.loads(json.dumps(design.contrast)) == {
+        "formula": "~ diet + genotype + diet:genotype",
+        "references": {"diet": "chow", "genotype": "wt"},
+        "weights": {"diet[T.fat]:genotype[T.ko]": {"diet[T.fat]:genotype[T.ko]": 1}},
+    }
+
+
+def test_differs_by_compares_slopes():
+    design = design_of(FACTORIAL, phenotype="hours", differs_by="genotype")
+    assert effects(design, [0, 6, 12, 24, 0, 18, 36, 72]) == pytest.approx([2])
+    assert "the slope with hours is more positive in ko than in wt" in design.comparison
+
+
+@pytest.mark.parametrize(
+    ("formula", "contrast", "effect", "sentence"),
+    [
+        ("~ diet + genotype", "diet", 4.5, "higher in 'fat' than in 'chow'"),
+        ("diet * genotype", "diet[T.fat]", 7, "higher in 'fat, ko' than in 'chow, ko'"),
+        (
+            "diet * genotype",
+            "genotype:diet",
+            -5,
+            "from 'chow, wt' to 'fat, wt' is more positive than that from 'chow, ko' to 'fat, ko'",
+        ),
+        (
+            "diet * genotype",
+            "diet[T.fat] + diet[T.fat]:genotype[T.wt] / 2",
+            4.5,
+            "higher in the mean of 'fat, ko' and 'fat, wt' than in the mean of 'chow, ko' and",
+        ),
+        ("0 + genotype", "genotype[ko] - genotype[wt]", 3.5, "higher in 'ko' than in 'wt'"),
+        ("C(genotype, Treatment('wt'))", "C(genotype, Treatment('wt'))", 3.5, "higher in 'ko'"),
+        ("genotype + hours", "-hours", -3 / 14, "falling with hours"),
+        (
+            "genotype * hours",
+            "genotype:hours",
+            2 / 21 - 1 / 3,
+            "slope with hours is more positive in wt",
+        ),
+    ],
+)
+def test_a_contrast_gives_its_effect_and_says_what_up_means(formula, contrast, effect, sentence):
+    design = design_of(FACTORIAL, formula=formula, contrast=contrast)
+    assert effects(design, MEANS) == pytest.approx([effect])
+    assert sentence in design.comparison
+
+
+def test_the_control_is_a_formulas_reference():
+    design = design_of(FACTORIAL, formula="genotype", contrast="genotype[T.ko]", control="WT")
+    assert design.groups == ["wt", "ko"]
+
+
+def test_a_term_of_several_coefficients_is_tested_whole():
+    design = design_of(FACTORIAL, formula="genotype + C(hours)", contrast="C(hours)")
+    assert effects(design, MEANS) == pytest.approx([0, 4.5, 4.5])
+
+
+@pytest.mark.parametrize(
+    ("formula", "contrast", "cause"),
+    [
+        ("diet * genotype", None, r"needs --contrast.*'diet\[T.fat\]:genotype\[T.wt\]'"),
+        (
+            "diet * genotype",
+            "diet[T.chow]",
+            r"not in the formula.*'diet\[T.fat\]'.*'diet:genotype'",
+        ),
+        ("diet", "diet[T.fat] * diet[T.fat]", "not in the formula"),
+        ("diet", "(diet[T.fat]", "not in the formula"),
+        ("diet", "diet[T.fat] - 1", "must compare coefficients with 0"),
+        ("diet", "diet, diet", "follow from the others"),
+        ("diet", "Intercept", "a level, not a difference"),
+        ("0 + diet", "diet[fat]", "a level, not a difference"),
+        ("diet + sex", "diet", "no such column"),
+        ("diet +* hours", "diet", "cannot be read"),
+        ("y ~ diet", "diet", "only the terms to the right"),
+        ("diet + (1 | genotype)", "diet", "--formula"),
+        ("diet + log(hours)", "diet", "undefined for some samples"),
+        ("diet + log(genotype)", "diet", "cannot be applied"),
+        ("diet + C(hours)", "diet", "confounded with hours"),
+    ],
+)
+def test_a_wrong_formula_or_contrast_is_refused_with_the_choices(formula, contrast, cause):
+    with pytest.raises(ep.DesignError, match=cause):
+        design_of(FACTORIAL, formula=formula, contrast=contrast)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "I(open('FILE', 'w'))",
+        "{open('FILE', 'w')}",
+        "np.savetxt('FILE', hours)",
+        "I(hours.to_csv('FILE'))",
+        "I('`' + open('FILE', 'w').name + '`')",
+        "C(diet, levels=[open('FILE', 'w') for _ in 'a'])",
+        """center(hours, '" + str(open("FILE", "w")) + "')""",
+    ],
+)
+def test_a_formula_runs_no_code(code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ep.DesignError, match=r"not allowed|cannot be read"):
+        design_of(FACTORIAL, formula=f"diet + {code}", contrast="diet")
+    assert not list(tmp_path.iterdir())
+
+
+TEXT = st.text(min_size=1).map(str.strip).filter(bool) | st.sampled_from(
+    ["Intercept", "1", "C", "a:b", "`", "log(x)", "x[T.y]"]
+)
+
+
+@given(st.lists(TEXT, min_size=5, max_size=5, unique_by=str.casefold))
+def test_names_and_labels_stay_text(names):
+    diet, genotype, hours, chow, fat = names
+    sheet = FACTORIAL.replace({"chow": chow, "fat": fat})[["diet", "genotype", "hours"]]
+    sheet.columns = names[:3]
+    options = {"group": diet, "case": fat, "control": chow}
+    assert effects(design_of(sheet, **options), MEANS) == pytest.approx([4.5])
+    assert effects(design_of(sheet, **options, differs_by=genotype), MEANS) == pytest.approx([5])
+    slopes = design_of(sheet, phenotype=hours, differs_by=genotype)
+    assert effects(slopes, [0, 6, 12, 24, 0, 18, 36, 72]) == pytest.approx([2])
+
+
+@given(
+    st.integers(0, 1000),
+    st.sampled_from([{}, {"block": "pair"}, {"covariate": "body mass"}, {"differs_by": "sex"}]),
+)
+def test_the_stored_contrast_repeats_the_run(seed, options):
     generator = np.random.default_rng(seed)
-    logs = experiment(genes=genes, shifts=dict.fromkeys(range(10), 3), seed=seed)[0].to_numpy()
-    counts = generator.poisson(2 ** (3 * logs - 24)).astype(float)
-    assert detect_scale(counts) == "counts"
-    assert detect_scale(2**logs) == detect_scale(2**logs / 1e5) == "linear"
-    assert detect_scale(logs) == detect_scale(logs - 9) == "log"
+    sheet = sheet_of(group="a b " * 6, sex="f f m m " * 3, pair="p p q q r r s s t t u u")
+    sheet["body mass"] = generator.normal(20, 3, 12).astype(str)
+    short = design_of(sheet, case="b", **options)
+    [effect] = short.contrast["weights"]
+    full = design_of(sheet, formula=short.contrast["formula"], contrast=effect)
+    values = generator.normal(size=(30, 12))
+    expected, found = (fit_linear_model(values, each.model) for each in (short, full))
+    np.testing.assert_allclose(found.t, expected.t)
 
 
-@given(st.integers(0, 1000), st.sampled_from([np.median, np.mean]), st.sampled_from([3, 8]))
-def test_ratios_to_a_reference_are_not_taken_for_logs(seed, centre, controls):
-    values = 2 ** experiment(shifts=dict.fromkeys(range(100), 1), seed=seed)[0].to_numpy()
-    ratios = values / centre(values[:, :controls], axis=1, keepdims=True)
-    assert detect_scale(ratios) == "linear"
-    assert detect_scale(np.log2(ratios)) == detect_scale(np.log10(values / 30)) == "log"
-
-
-@given(st.integers(0, 1000))
-def test_a_few_negatives_do_not_make_peak_areas_logs(seed):
-    logs = experiment(seed=seed)[0].to_numpy()
-    areas = 2**logs / 1e5
-    lowest = np.quantile(areas, 0.05)
-    assert detect_scale(areas - lowest) == "linear"
-    assert detect_scale(np.where(areas < lowest, -1, areas)) == "linear"
-    assert detect_scale(logs - 6.3) == detect_scale(np.log10(2**logs / 80)) == "log"
-
-
-@given(st.integers(0, 1000), st.sampled_from([6, 100]))
-def test_logged_counts_are_not_logged_again(seed, samples):
-    generator = np.random.default_rng(seed)
-    counts = generator.poisson(
-        generator.lognormal(0, 3, (2000, 1)) * generator.gamma(20, 0.05, (2000, samples))
+def test_two_groups_do_not_wait_for_formulaic():
+    code = (
+        "import sys, pandas as pd;"
+        "from eigenpath.analysis.design.plan import plan_design, Options;"
+        "plan_design(pd.DataFrame({'group': list('aabb'), 'pair': list('pqpq')}),"
+        "Options(case='b', block='pair')); sys.exit('formulaic' in sys.modules)"
     )
-    assert detect_scale(np.log2(counts + 1)) == detect_scale(np.log2(counts + 0.5)) == "log"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@given(st.lists(st.floats(0.1, 10), min_size=2, max_size=6))
-def test_size_factors_recover_depth(depths):
-    values = np.outer(np.arange(50.0), depths)
-    factors = size_factors(values, pd.RangeIndex(len(depths)))
-    np.testing.assert_allclose(factors / factors[0], np.divide(depths, depths[0]))
+VISITS = sheet_of(
+    mouse="1 1 2 2 3 3 4 4 5 5 6 6",
+    genotype="wt wt wt wt wt wt ko ko ko ko ko ko",
+    time="before after " * 6,
+)
+
+
+def test_a_question_within_subjects_keeps_every_sample():
+    for options in (
+        {"case": "after", "differs_by": "genotype", "block": "mouse"},
+        {"formula": "genotype * time", "contrast": "genotype:time", "block": "mouse"},
+        {"formula": "genotype * time + mouse", "contrast": "genotype:time"},
+    ):
+        design = design_of(VISITS, **options)
+        assert (len(design.samples), design.model.df) == (12, 4)
+
+
+def test_a_question_between_subjects_counts_each_once():
+    for options in (
+        {"case": "ko", "block": "mouse"},
+        {"case": "ko", "block": "mouse", "covariate": "time"},
+        {"formula": "genotype + time", "contrast": "genotype", "block": "mouse"},
+    ):
+        design = design_of(VISITS, **options)
+        assert (design.samples.index.tolist(), design.model.df) == (list("123456"), 4)
+        assert "each mouse were averaged" in design.comparison
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"formula": "genotype * time + mouse", "contrast": "genotype"},
+        {"formula": "genotype * time", "contrast": "genotype", "block": "mouse"},
+        {"formula": "genotype * time", "contrast": "genotype", "replicate": "mouse"},
+        {"case": "ko", "covariate": "mouse"},
+    ],
+)
+def test_subjects_are_never_taken_for_the_noise_within_them(options):
+    with pytest.raises(ep.DesignError, match=r"confounded with .*mouse.*give the subjects as"):
+        design_of(VISITS, **options)
+
+
+def test_a_replicate_is_merged_within_each_group():
+    lanes = pd.concat([VISITS, VISITS.set_axis(VISITS.index + "b")])
+    design = design_of(lanes, case="after", replicate="mouse", block="mouse")
+    assert design.samples.index[:2].tolist() == ["1 (after)", "1 (before)"]
+    assert (len(design.columns), design.model.df) == (24, 5)
+
+
+def test_batches_and_subjects_that_follow_the_groups_are_pointed_out():
+    sheet = VISITS.assign(batch=list("AAAAAABBBBBB"), lane=list("pqpqpqpqpqpq"))
+    subjects, batches = design_of(sheet, case="ko").warnings
+    assert "add --block mouse" in subjects
+    assert "'batch' equals the groups" in batches
+    assert not design_of(sheet.drop(columns="lane"), case="after").warnings

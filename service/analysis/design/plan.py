@@ -1,43 +1,55 @@
 """A sample sheet and the user's options become a linear model, or a reason why they cannot."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.design.sheet import labels, listing, numbers, select, spelling
+from eigenpath.analysis.design import meaning, units
+from eigenpath.analysis.design.groups import has_reference
+from eigenpath.analysis.design.hypothesis import Contrast, Hypothesis, is_difference
+from eigenpath.analysis.design.sheet import labels, listing, refuse_ambiguous, select
+from eigenpath.analysis.design.specify import from_formula, from_shorthand, quoted
 from eigenpath.errors import DesignError
 from eigenpath.request.options import Options
-from eigenpath.stats.arrays import Floats, Integers
+from eigenpath.stats.arrays import Flags, Integers
 from eigenpath.stats.linear_model import Model
-
-_CONTROL = re.compile(
-    r"control|ctrl|wt|wild[ _-]?type|untreated|vehicle|mock|placebo|baseline|normal|healthy",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
 class Design:
     samples: pd.DataFrame
-    """The samples in use, by name, with their `group` or `phenotype`, and `block`."""
+    """The model's rows, by name, with their `group` (their condition), `phenotype` and `block`."""
     model: Model
+    contrast: Contrast
+    effect_names: Sequence[str]
+    """A label for each column of the model's effects."""
+    conditions: Sequence[str]
+    """The values of `group`, in order."""
     groups: Sequence[str]
-    """The reference first. Empty for a numeric phenotype, or none."""
+    """The conditions, if each effect is one of them less the first. Otherwise empty."""
+    has_reference: bool
+    """False if several groups are compared with one that only the alphabet puts first."""
     comparison: str
     """What is compared, and what "up" means."""
+    columns: "pd.Index[str]"
+    """The table's samples that are in use. Without merging, these are the model's rows."""
+    replicates: "pd.Series[str] | None"
+    """With --replicate, what each of the `columns` is merged into."""
+    subjects: "pd.Series[str] | None"
+    """With blocks that are nested in groups, the block that each sample is then averaged into."""
     notes: Sequence[str]
+    warnings: Sequence[str]
 
     @property
     def has_phenotype(self) -> bool:
         return self.model.effects.size > 0
 
     @property
-    def group_masks(self) -> list[np.ndarray]:
-        """Which samples are in each group. Without groups, all are in one."""
-        masks = [(self.samples["group"] == group).to_numpy() for group in self.groups]
+    def group_masks(self) -> list[Flags]:
+        """Which samples are in each condition. Without conditions, all are in one."""
+        masks = [(self.samples["group"] == group).to_numpy() for group in self.conditions]
         return masks or [np.ones(len(self.samples), dtype=bool)]
 
     def pairs(self) -> Integers | None:
@@ -56,163 +68,210 @@ class Design:
 
 
 def plan_design(sheet: pd.DataFrame, options: Options, *, optional: bool = False) -> Design:
-    """With `optional`, a sheet that says nothing about its samples gives a model of no effects."""
+    """The design that the options ask for, on a sheet of text with one row for each sample.
+
+    With `optional`, a sheet that says nothing about its samples gives a model of no effects.
+
+    >>> sheet = pd.DataFrame({"group": ["control", "drug"] * 2}, index=list("abcd"))
+    >>> plan_design(sheet, Options()).comparison
+    'Up means higher in drug (n = 2) than in control (n = 2).'
+    """
+    _refuse_ignored_options(options)
     sheet = select(sheet, options.conditions)
     if not (options.published and options.phenotype):  # there GSA depends on the samples' order
         sheet = sheet.sort_index()  # so that the order of the columns cannot change a resample
-    columns: dict[str, pd.Series[str]] = {}
-    groups: list[str] = []
-    if options.phenotype:
-        columns["phenotype"] = labels(sheet, options.phenotype, "--phenotype")
-    elif options.no_phenotype:
-        options.refuse("group case control", "with --no-phenotype")
-    elif not optional or len(sheet.columns) or options.group or options.case or options.control:
-        columns["group"] = _group_column(sheet, options)
-        groups = _groups(columns["group"], options)
-    if options.block:
-        columns["block"] = labels(sheet, options.block, "--block")
-    covariates = [labels(sheet, name, "--covariate") for name in options.covariate]
-
-    used = sheet.index[columns["group"].isin([*groups, ""])] if groups else sheet.index
-    notes = []
-    for column in [*columns.values(), *covariates]:
-        if (blank := used[column[used] == ""]).size:
-            notes.append(f"Samples with no {column.name} were left out: {listing(blank)}.")
-            used = used.difference(blank, sort=False)
-    samples = pd.DataFrame(columns, index=sheet.index).loc[used].rename_axis("sample")
-
-    nuisance = {f"--covariate {column.name}": _covariate(column[used]) for column in covariates}
-    if options.block:
-        nuisance[f"--block {options.block}"] = _indicators(samples["block"])
-    if options.phenotype:
-        samples["phenotype"] = _phenotype(columns["phenotype"][used])
-        effects = samples[["phenotype"]].to_numpy()
-        comparison = f"Up means rising with {options.phenotype} ({len(used)} samples)."
-    elif groups:
-        effects = _indicators(samples["group"], groups[1:])
-        comparison = _compare_groups(samples["group"], groups)
+    if options.formula:
+        specified = from_formula(sheet, options)
     else:
-        effects = np.empty((len(used), 0))
-        comparison = f"No phenotype ({len(used)} samples): a component's sign is a convention."
-    if nuisance:
-        adjusted = ", ".join(term.partition(" ")[2] for term in nuisance)
-        comparison += f" Adjusted for {adjusted}."
-    return Design(samples, _testable_model(nuisance, effects), groups, comparison, notes)
+        specified = from_shorthand(sheet, options, optional)
+    hypothesis, columns = specified.hypothesis, specified.hypothesis.variables.index
+    warnings = list(specified.warnings)
+    if hypothesis.tested:
+        named = [*hypothesis.variables.columns, options.block or "", options.replicate or ""]
+        warnings += units.overlooked_columns(sheet, hypothesis, [n.casefold() for n in named])
+
+    block = _units(sheet, options.block, "--block", columns)
+    replicates = subjects = None
+    if (unit := _units(sheet, options.replicate, "--replicate", columns)) is not None:
+        if options.formula and block is None and not units.is_nested(unit, hypothesis):
+            _refuse_confounding(hypothesis, unit, options)
+        replicates = units.name_replicates(unit, hypothesis)
+        hypothesis = units.merged(hypothesis, replicates)
+        block = None if block is None else _block_of_replicates(block, replicates)
+    if block is not None and not options.published and _compares_blocks(block, hypothesis):
+        subjects, block = block, None
+        hypothesis = units.merged(hypothesis, subjects)
+
+    groups = _plain_groups(hypothesis, specified.groups, options)
+    comparison = _describe(hypothesis, specified.groups, options)
+    adjusted = [name for name in hypothesis.variables.columns if name not in hypothesis.tested]
+    contrast = hypothesis.contrast()
+    if block is not None:
+        adjusted.append(str(block.name))
+        contrast["formula"] += f" + {quoted(str(block.name))}"
+    if adjusted:
+        comparison += f" Adjusted for {', '.join(adjusted)}."
+    if subjects is not None:
+        comparison += f" The samples of each {subjects.name} were averaged, and count as one."
+    last_factor = hypothesis.variables[hypothesis.factors[-1]] if hypothesis.factors else None
+    levels = [] if last_factor is None else list(last_factor.cat.categories)
+    several = len(hypothesis.weights) > 1
+    return Design(
+        samples=_sample_table(hypothesis, block),
+        model=_testable_model(hypothesis, block, options),
+        contrast=contrast,
+        effect_names=groups[1:] or list(hypothesis.weights.index),
+        conditions=list(hypothesis.conditions.cat.categories) if hypothesis.factors else [],
+        groups=groups,
+        has_reference=not several or bool(options.control) or has_reference(levels),
+        comparison=comparison,
+        columns=columns,
+        replicates=replicates,
+        subjects=subjects,
+        notes=specified.notes,
+        warnings=warnings,
+    )
 
 
-def _group_column(sheet: pd.DataFrame, options: Options) -> "pd.Series[str]":
-    if options.group:
-        return labels(sheet, options.group, "--group")
-    if spelling("group", sheet.columns):
-        return labels(sheet, "group", "--group")
-    if sheet.columns.empty:
-        raise DesignError(
-            "Nothing says which group each sample is in. Give a sample sheet with --samples, "
-            "or use --ranked for a table of results."
+def _refuse_ignored_options(options: Options) -> None:
+    if options.published:
+        options.refuse("differs_by formula replicate", "with --published")
+    if options.no_phenotype:
+        options.refuse("group case control phenotype differs_by formula", "with --no-phenotype")
+    if options.phenotype:
+        options.refuse("group case control", "with --phenotype; --where keeps only some groups")
+    if options.formula:
+        options.refuse(
+            "group case phenotype differs_by covariate",
+            "with --formula, which holds the whole design",
         )
-    named = [label for label in (options.case, options.control) if label]
-    candidates = [
-        column
-        for column in sheet.columns
-        if len(sheet.columns) == 1 or all(spelling(label, sheet[column]) for label in named)
-    ]
-    if len(candidates) != 1:
+    else:
+        options.refuse("contrast", "without --formula")
+
+
+def _units(
+    sheet: pd.DataFrame, name: str | None, option: str, used: "pd.Index[str]"
+) -> "pd.Series[str] | None":
+    if not name:
+        return None
+    column = labels(sheet, name, option)[used]
+    refuse_ambiguous(column, column.unique())
+    return column
+
+
+def _block_of_replicates(block: "pd.Series[str]", replicates: "pd.Series[str]") -> "pd.Series[str]":
+    blocks = block.groupby(replicates)
+    if (split := blocks.nunique() > 1).any():
         raise DesignError(
-            f"Say which column holds the groups with --group: {listing(sheet.columns, 20)}."
+            f"--replicate would merge samples of different {block.name}: "
+            f"{listing(split.index[split])}. Give each unit its own label, or leave out --block."
         )
-    return labels(sheet, candidates[0], "--group")
+    return blocks.first()
 
 
-def _groups(column: "pd.Series[str]", options: Options) -> list[str]:
-    found = sorted(set(column) - {""})
-
-    def named(option: str, wanted: str | None) -> str | None:
-        if wanted and not spelling(wanted, found):
-            raise DesignError(
-                f"{option} {wanted}: no sample is in that group. "
-                f"Column {column.name!r} holds {listing(found)}."
-            )
-        return wanted and spelling(wanted, found)
-
-    case, control = named("--case", options.case), named("--control", options.control)
-    if len(found) < 2 or (case and case == control):
-        raise DesignError(
-            f"A comparison needs two different groups. Column {column.name!r} holds "
-            f"{listing(found)}."
-        )
-    if case and control:
-        return [control, case]
-    if not control:
-        others = [group for group in found if group != case]
-        likely = others if len(others) == 1 else [g for g in others if _CONTROL.fullmatch(g)]
-        control = likely[0] if len(likely) == 1 else None
-    if len(found) > 2 and not case:
-        control = control or found[0]
-    elif not control or len(found) > 2:
-        raise DesignError(
-            f"Which group is the case, and which the control? Give --case and --control from "
-            f"{listing(found)}."
-        )
-    return [control, *(group for group in found if group != control)]
+def _compares_blocks(block: "pd.Series[str]", hypothesis: Hypothesis) -> bool:
+    """Whether the blocks are nested in what is tested, with enough of them to be the replicates."""
+    if not hypothesis.tested or block.is_unique or not units.is_nested(block, hypothesis):
+        return False
+    per_condition = block.groupby(hypothesis.conditions, observed=True).nunique()
+    return bool(per_condition.min() > 1 and block.nunique() > 2)
 
 
-def _compare_groups(column: "pd.Series[str]", groups: Sequence[str]) -> str:
-    sizes = column.value_counts().reindex(list(groups), fill_value=0)
-    if (sizes < 2).any():
+def _plain_groups(hypothesis: Hypothesis, chosen: Sequence[str], options: Options) -> list[str]:
+    if not options.formula:
+        return [] if options.differs_by else list(chosen)
+    if hypothesis.tested != hypothesis.factors or len(hypothesis.weights) > 1:
+        return []
+    weights = meaning.condition_weights(hypothesis).sort_values()
+    is_plain = len(weights) == hypothesis.conditions.nunique() == 2 and np.allclose(
+        weights, [-1, 1]
+    )
+    return weights.index.tolist() if is_plain else []
+
+
+def _describe(hypothesis: Hypothesis, groups: Sequence[str], options: Options) -> str:
+    if options.formula:
+        return meaning.describe_contrast(hypothesis)
+    count = f"({len(hypothesis.matrix)} samples)"
+    if not hypothesis.tested:
+        return f"No phenotype {count}: a component's sign is a convention."
+    first, *others = (hypothesis.variables[name] for name in hypothesis.tested)
+    sizes = first.value_counts(sort=False)
+    if groups and (sizes < 2).any():
         raise DesignError(
             f"There are no replicates in {listing(sizes.index[sizes < 2])}: a group needs two "
             "samples or more. Choose other groups, or give a numeric column as --phenotype."
         )
-    control, *cases = (f"{group} (n = {size})" for group, size in sizes.items())
-    if len(cases) == 1:
-        return f"Up means higher in {cases[0]} than in {control}."
-    return (
-        f"Any difference among {len(groups)} groups is tested. Up means higher than in {control}, "
-        f"in whichever differs most from it of {', '.join(cases)}."
-    )
+    if not others:
+        if groups:
+            return meaning.describe_groups(sizes)
+        return f"Up means rising with {options.phenotype} {count}."
+    response = f"the slope with {first.name}"
+    if groups:
+        response = f"the change from {groups[0]} to {' or '.join(groups[1:])}"
+    levels = list(others[0].cat.categories)
+    return meaning.describe_interaction(response, str(others[0].name), levels)
 
 
-def _indicators(column: "pd.Series[str]", levels: Sequence[str] | None = None) -> Floats:
-    wanted = np.array(sorted(set(column)) if levels is None else levels, dtype=object)
-    return np.asarray(column.to_numpy(dtype=object)[:, None] == wanted, dtype=float)
+def _sample_table(hypothesis: Hypothesis, block: "pd.Series[str] | None") -> pd.DataFrame:
+    samples = pd.DataFrame(index=hypothesis.variables.index)
+    if hypothesis.factors:
+        samples["group"] = hypothesis.conditions.astype(str)
+    if numeric := [name for name in hypothesis.tested if name not in hypothesis.factors]:
+        samples["phenotype"] = hypothesis.variables[numeric[0]]
+    if block is not None:
+        samples["block"] = block
+    return samples
 
 
-def _phenotype(column: "pd.Series[str]") -> "pd.Series[float]":
-    values = numbers(column)
-    if values.isna().any():
-        raise DesignError(
-            f"Column {column.name!r} must hold numbers, but has "
-            f"{listing(column[values.isna()].unique())}. Correct it, or use it as --group."
-        )
-    if values.nunique() < 2:
-        raise DesignError(f"Column {column.name!r} does not vary among the samples in use.")
-    return values
+def _within(model: Model, block: "pd.Series[str] | None") -> Model:
+    if block is None:
+        return model
+    indicators = pd.get_dummies(block).to_numpy(dtype=float)
+    return replace(model, nuisance=np.hstack([model.nuisance, indicators]))
 
 
-def _covariate(column: "pd.Series[str]") -> Floats:
-    """Numbers as they are, labels as levels. Mostly numbers means a slip among numbers."""
-    if numbers(column).notna().mean() <= 0.5:
-        return _indicators(column)
-    values = _phenotype(column).to_numpy()
-    return np.asarray(values - values.mean())[:, None]
-
-
-def _testable_model(nuisance: dict[str, Floats], effects: Floats) -> Model:
-    intercept = np.ones((len(effects), 1))
-    model = Model(np.hstack([intercept, *nuisance.values()]), effects)
+def _testable_model(
+    hypothesis: Hypothesis, block: "pd.Series[str] | None", options: Options
+) -> Model:
+    model = _within(hypothesis.model(), block)
     if not model.estimable:
-        alone = [
-            term
-            for term, columns in nuisance.items()
-            if not Model(np.hstack([intercept, columns]), effects).estimable
-        ]
+        _refuse_confounding(hypothesis, block, options)
+    if options.formula and not is_difference(model):
         raise DesignError(
-            f"The comparison is confounded with {' and '.join(alone or nuisance)}: the data "
-            "cannot tell the two apart. Leave that out, or add samples that separate them."
+            f"--contrast {options.contrast!r} tests a level, not a difference, so it would find "
+            "everything changed. Subtract one coefficient from another, or keep the intercept."
         )
-    if model.df < (1 if effects.shape[1] else 2):
+    if model.df < (1 if model.effects.shape[1] else 2):
         raise DesignError(
-            f"{len(effects)} samples leave nothing to estimate the noise from in this design. "
-            "Add replicates, or leave out a block or covariate."
+            f"{len(model.effects)} samples leave nothing to estimate the noise from in this "
+            "design. Add replicates, or leave out a block or covariate."
         )
     return model
+
+
+def _refuse_confounding(
+    hypothesis: Hypothesis, block: "pd.Series[str] | None", options: Options
+) -> None:
+    """Stop if the effects cannot be estimated, and name the term that stands in the way."""
+    if _within(hypothesis.model(), block).estimable:
+        return
+    bare = hypothesis.model(adjusting_for=())
+    if not bare.estimable:
+        present = listing(hypothesis.conditions.cat.categories, 20)
+        raise DesignError(
+            f"The comparison needs each combination of {' and '.join(hypothesis.tested)}, but "
+            f"there are too few, or only {present}. Choose levels that have them with --where."
+        )
+    prefix = "" if options.formula else "--covariate "
+    others = [name for name in hypothesis.variables.columns if name not in hypothesis.tested]
+    models = {prefix + name: hypothesis.model(adjusting_for=[name]) for name in others}
+    if block is not None:
+        models[f"--{'block' if options.block else 'replicate'} {block.name}"] = _within(bare, block)
+    alone = [term for term, model in models.items() if not model.estimable]
+    raise DesignError(
+        f"The comparison is confounded with {' and '.join(alone or models)}: the data cannot tell "
+        "the two apart. Leave that out, or add samples that separate them. To compare groups of "
+        "subjects that were each measured several times, give the subjects as --block, and test "
+        "only what is the same within each; --where chooses one time."
+    )

@@ -1,16 +1,26 @@
 """The columns of a sample sheet, found and read as people type them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
 from eigenpath.errors import DesignError
 from eigenpath.readers import cells
 
+_BATCHES = {
+    "batch", "chip", "date", "flowcell", "lane", "lot", "plate", "plex", "run", "slide",
+}  # fmt: skip
+_SUBJECTS = {
+    "animal", "block", "cage", "donor", "individual", "litter", "mouse", "pair", "participant",
+    "patient", "person", "rat", "subject", "volunteer",
+}  # fmt: skip
+_NUMBERING = {"code", "id", "name", "no", "nr", "num", "number"}
+
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    return cells.listing(map(repr, names), most) or "none"
+    return cells.listing(names, most, quote=True) or "none"
 
 
 def spelling(wanted: str, names: Iterable[str]) -> str | None:
@@ -20,7 +30,7 @@ def spelling(wanted: str, names: Iterable[str]) -> str | None:
 
 
 def labels(sheet: pd.DataFrame, name: str, option: str) -> "pd.Series[str]":
-    """A column with one spelling for each label."""
+    """The column that `option` names. A spelling used only once is a slip, and is mended."""
     column = spelling(name, sheet.columns)
     if column is None:
         found = f"its columns are {listing(sheet.columns)}" if len(sheet.columns) else None
@@ -28,15 +38,54 @@ def labels(sheet: pd.DataFrame, name: str, option: str) -> "pd.Series[str]":
             f"{option} {name}: the sample sheet has no such column; "
             f"{found or 'give one with --samples'}."
         )
-    first: dict[str, str] = {}
-    for label in sheet[column]:
-        first.setdefault(_folded(label), label)
-    return sheet[column].map(lambda label: first[_folded(label)])
+    usual: dict[str, str] = {}
+    mended: dict[str, str] = {}
+    for label, count in Counter(sheet[column]).most_common():
+        usual.setdefault(_folded(label), label)
+        mended[label] = usual[_folded(label)] if count == 1 else label
+    return sheet[column].map(mended)
+
+
+def refuse_ambiguous(
+    column: "pd.Series[str]", in_use: Iterable[str], named: Collection[str | None] = ()
+) -> None:
+    """Stop at a label that differs from another only in letter case, unless both are `named`."""
+    spellings: dict[str, list[str]] = {}
+    for label in column.unique():
+        spellings.setdefault(_folded(label), []).append(label)
+    for label in in_use:
+        alike = spellings[_folded(label)]
+        if len(alike) > 1 and not set(alike).issubset(named):
+            raise DesignError(
+                f"Column {column.name!r} holds {listing(alike)}, which differ only in letter case, "
+                "for several samples each. If they mean the same, spell them alike. If not, "
+                "rename one, or compare them by naming both, as --case and --control."
+            )
 
 
 def _folded(label: str) -> str:
-    """Letter case tells labels apart only in yeast's gene names: SNF2 has what snf2 lacks."""
+    """Letter case is known to matter only in yeast's gene names: SNF2 has what snf2 lacks."""
     return label if re.fullmatch(r"([A-Z]{3}|[a-z]{3})\d+", label) else label.casefold()
+
+
+def words(text: str) -> list[str]:
+    """The words and numbers of a heading or a label, in lower case.
+
+    >>> words("PatientID_2.5h")
+    ['patient', 'id', '2.5', 'h']
+    """
+    found = re.findall(r"\d+(?:\.\d+)?|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*", text)
+    return [word.casefold() for word in found]
+
+
+def names_a_batch(heading: str) -> bool:
+    return not _BATCHES.isdisjoint(words(heading))
+
+
+def names_a_subject(heading: str) -> bool:
+    """True of `Patient` and `mouse_id`, but not of `patient_age`."""
+    named = [word for word in words(heading) if word not in _NUMBERING]
+    return len(named) == 1 and named[0] in _SUBJECTS
 
 
 def numbers(column: "pd.Series[str]") -> "pd.Series[float]":
@@ -48,6 +97,41 @@ def numbers(column: "pd.Series[str]") -> "pd.Series[float]":
         )
     values = pd.to_numeric(column.str.replace(",", "."), errors="coerce").astype(float)
     return values.where(values.abs() < float("inf"))
+
+
+def quantities(column: "pd.Series[str]") -> "pd.Series[float]":
+    """A column that must hold numbers, and more than one."""
+    values = numbers(column)
+    if values.isna().any():
+        raise DesignError(
+            f"Column {column.name!r} must hold numbers, but has "
+            f"{listing(column[values.isna()].unique())}. Correct it, or use it as --group."
+        )
+    if values.nunique() < 2:
+        raise DesignError(f"Column {column.name!r} does not vary among the samples in use.")
+    return values
+
+
+def holds_labels(column: "pd.Series[str]") -> bool:
+    """Whether a column is mostly words, or is headed as one that numbers batches or subjects."""
+    if numbers(column).notna().mean() <= 0.5:
+        return True
+    heading = str(column.name)
+    last = [word for word in words(heading) if word not in _NUMBERING][-1:]
+    return names_a_subject(heading) or names_a_batch("".join(last))
+
+
+def looks_like_codes(column: "pd.Series[str]") -> bool:
+    """Whether a column's numbers are whole, and each stands for several samples.
+
+    Among consecutive numbers, as of batches 1, 2 and 3, some may stand for a single sample.
+    """
+    sizes = numbers(column).value_counts(dropna=False)
+    codes = sizes.index.to_numpy()
+    if not (codes == codes.round()).all():
+        return False
+    consecutive = codes.max() - codes.min() + 1 == len(codes)
+    return bool(sizes.min() > 1 or (consecutive and sizes.median() > 1))
 
 
 def select(sheet: pd.DataFrame, conditions: Iterable[tuple[str, str]]) -> pd.DataFrame:
@@ -64,7 +148,9 @@ def select(sheet: pd.DataFrame, conditions: Iterable[tuple[str, str]]) -> pd.Dat
         wanted.setdefault(str(column.name), set()).add(label)
     kept = sheet.index
     for name, values in wanted.items():
-        kept = kept[labels(sheet, name, "--where")[kept].isin(values)]
+        column = labels(sheet, name, "--where")
+        refuse_ambiguous(column, values, named=values)
+        kept = kept[column[kept].isin(values)]
     if kept.empty:
         raise DesignError("No sample meets all the --where conditions together.")
     return sheet.loc[kept]

@@ -1,0 +1,54 @@
+"""Samples that are not independent: lanes of one library, visits of one subject, one batch."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import pandas as pd
+
+from eigenpath.analysis.design.hypothesis import Hypothesis
+from eigenpath.analysis.design.sheet import names_a_batch, names_a_subject
+
+
+def name_replicates(unit: "pd.Series[str]", hypothesis: Hypothesis) -> "pd.Series[str]":
+    """What each sample is merged into: its unit, with its condition if a unit has several."""
+    if is_nested(unit, hypothesis):
+        return unit
+    tested = hypothesis.variables[hypothesis.tested].astype(str)
+    return unit + " (" + tested.agg(", ".join, axis=1) + ")"
+
+
+def is_nested(unit: "pd.Series[str]", hypothesis: Hypothesis) -> bool:
+    """Whether all that is tested stays the same within each unit."""
+    tested = hypothesis.variables[hypothesis.tested]
+    return tested.empty or bool((tested.groupby(unit).nunique() == 1).all(axis=None))
+
+
+def merged(hypothesis: Hypothesis, into: "pd.Series[str]") -> Hypothesis:
+    """The hypothesis for means of samples. If y = Xβ + noise, the same holds of rows' means."""
+    matrix = hypothesis.matrix.groupby(into).mean().rename_axis("sample")
+    variables = hypothesis.variables.groupby(into).first().rename_axis("sample")
+    return replace(hypothesis, matrix=matrix, variables=variables)
+
+
+def overlooked_columns(
+    sheet: pd.DataFrame, hypothesis: Hypothesis, in_design: Collection[str]
+) -> list[str]:
+    """Warnings of batches or subjects in the sheet that the comparison runs between."""
+    warnings = []
+    for name in sheet.columns:
+        if name.casefold() in in_design or not (names_a_batch(name) or names_a_subject(name)):
+            continue
+        unit = sheet[name][hypothesis.variables.index]
+        if (unit == "").any() or unit.is_unique or not is_nested(unit, hypothesis):
+            continue
+        if unit.nunique() == len(hypothesis.variables[hypothesis.tested].drop_duplicates()):
+            warnings.append(
+                f"The sheet's column {name!r} equals the groups, so any difference may come from "
+                "that instead."
+            )
+        else:
+            warnings.append(
+                f"Samples that share a value of {name!r} are all in one group, but were taken as "
+                f"independent. If they are not, add --block {name}."
+            )
+    return warnings
