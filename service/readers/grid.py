@@ -126,7 +126,7 @@ class Grid:
                 j for j in others if not self.numeric[j] and self.header[j] not in headings.GROUP
             ]
             choices += [j for j in named + worded if not _repeats(self.text(j))]
-            choices += [j for j in named if len(set(self.text(j))) > len(set(cells))]
+            choices += [j for j in named if counting or len(set(self.text(j))) > len(set(cells))]
         for j in choices[:1]:
             return self.select([j, *range(counting, j), *range(j + 1, len(self.header))])
         if measured and first not in headings.PEAK:
