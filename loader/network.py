@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,7 +21,7 @@ SIDES: tuple[Role, ...] = ("SUBSTRATE_OF", "PRODUCES")
 Link = tuple[str, str]
 """A gene or a compound, and a reaction."""
 Maps = Sequence[str]
-"""The sorted ids of the pathways that hold a node or an edge."""
+"""The sorted ids of the pathways that hold a node or an edge. Currency is in none."""
 
 _Key = TypeVar("_Key")
 
@@ -72,7 +73,7 @@ class Catalogue:
 
     @cached_property
     def json(self) -> bytes:
-        parts = [self.names, self.descriptions, self.xrefs]
+        parts = [dict(part.items()) for part in (self.names, self.descriptions, self.xrefs)]
         return json.dumps(parts, sort_keys=True, separators=(",", ":")).encode()
 
 
@@ -108,6 +109,8 @@ class Network:
     """The names of each reaction's compartments, if the source has any."""
     gene_rules: Mapping[str, str] = field(default_factory=dict)
     """Each reaction's rule, such as `(a and b) or c`, if the source has any."""
+    main_pairs: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
+    """Each reaction's [substrate, product] pairs along the carbon chain, if the source tells."""
     drawings: Mapping[str, Drawing] = field(default_factory=dict, compare=False)
     """The coordinates of each map, if the source has any."""
 
@@ -196,6 +199,32 @@ class Network:
             edges={**self.edges, **sides},
             currency_links=frozenset((same.get(id, id), each) for id, each in self.currency_links),
         )
+
+    def conversions(self) -> list[tuple[str, str, str]]:
+        """The backbone's steps from one compound to the next: (substrate, product, reaction).
+
+        They are the source's main pairs or, failing those, the pairs that one map draws. A
+        reversible reaction is listed forwards only, and a transport converts nothing.
+        """
+        same = self.same_compound
+        edges = self.backbone.edges
+        products = defaultdict(list)
+        for (product, reaction), maps in edges["PRODUCES"].items():
+            products[reaction].append((product, maps))
+        steps = [
+            (substrate, product, reaction)
+            for (substrate, reaction), maps in edges["SUBSTRATE_OF"].items()
+            for product, others in products[reaction]
+            if substrate != product and not set(maps).isdisjoint(others)
+        ]
+        if self.compartments:
+            main = {
+                (same.get(substrate, substrate), same.get(product, product), reaction)
+                for reaction, pairs in self.main_pairs.items()
+                for substrate, product in pairs
+            }
+            steps = [step for step in steps if step in main]
+        return sorted(steps)
 
     def find_pathway(self, text: str) -> str:
         """The id of the pathway with this id, number or title, in any letter case."""

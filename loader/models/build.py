@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from eigenpath.loader.anomers import find_anomers
 from eigenpath.loader.models.compounds import Compound, merge_species
 from eigenpath.loader.models.currency import Chemistry, Cofactors, currency_compounds
 from eigenpath.loader.models.model import Group, Model, Reaction
+from eigenpath.loader.models.pairs import main_pairs
 from eigenpath.loader.network import KINDS, ROLES, Catalogue, Kind, Link, Network, Pathway, Role
 
 UNGROUPED = "ungrouped"
@@ -20,8 +20,6 @@ _PSEUDO_SBO_TERMS = {f"SBO:0000{number}" for number in (395, 627, 628, 629, 630,
 _PSEUDO_NAME = re.compile(r"biomass|pseudo.?reaction|\b(pool|growth|slime)\b", re.IGNORECASE)
 _PSEUDO_GROUP = re.compile(r"biomass|\b(pool|artificial|pseudo).?reactions?\b", re.IGNORECASE)
 
-_Key = TypeVar("_Key", str, Link)
-
 
 def build_network(model: Model, organism: str) -> Network:
     compounds = merge_species(model)
@@ -29,7 +27,10 @@ def build_network(model: Model, organism: str) -> Network:
     currency = currency_compounds(compounds)
     reactions = {id: _merged(each, model, compound_of) for id, each in model.reactions.items()}
     groups = _all_groups(model)
-    maps = _union((id, [group]) for group, each in groups.items() for id in each.reactions)
+    maps: dict[str, list[str]] = {id: [] for id in sorted(reactions)}
+    for group, members in sorted(groups.items()):
+        for id in set(members.reactions):
+            maps[id].append(group)
     pseudo = {
         id
         for id, reaction in reactions.items()
@@ -42,11 +43,14 @@ def build_network(model: Model, organism: str) -> Network:
         ends = reaction.genes, reaction.substrates, reaction.products
         for role, others in zip(ROLES, ends, strict=True):
             edges[role].update(((other, id), maps[id]) for other in sorted(others))
-    genes = _union((gene, held) for (gene, _), held in edges["CATALYZES"].items())
-    genes |= {gene: [UNGROUPED] for gene in model.genes if gene not in genes}
-    reacting = _union(
-        (compound, held) for role in ROLES[1:] for (compound, _), held in edges[role].items()
-    )
+    currency_links = _currency_links(reactions, pseudo, compounds, currency)
+    nodes: dict[Kind, dict[str, list[str]]] = {
+        "genes": _pathways_of(model.genes, edges["CATALYZES"], maps),
+        "reactions": maps,
+        "compounds": _pathways_of(
+            compounds, {*edges["SUBSTRATE_OF"], *edges["PRODUCES"]} - currency_links, maps
+        ),
+    }
 
     catalogues = _catalogues(model, compounds, reactions)
     network = Network(
@@ -55,15 +59,16 @@ def build_network(model: Model, organism: str) -> Network:
             id: Pathway(id, each.name.strip(), metabolic=not pseudo.issuperset(each.reactions))
             for id, each in sorted(groups.items())
         },
-        nodes={"genes": dict(sorted(genes.items())), "reactions": maps, "compounds": reacting},
+        nodes=nodes,
         edges=edges,
         reversible=frozenset(id for id, each in reactions.items() if each.bounds[0] < 0),
         catalogues={kind: _primary_names(catalogues[kind]) for kind in KINDS},
-        same_compound=find_anomers(catalogues["compounds"].names, reacting),
-        currency=currency.intersection(reacting),
-        currency_links=_currency_links(reactions, pseudo, compounds, currency),
+        same_compound=find_anomers(catalogues["compounds"].names, nodes["compounds"]),
+        currency=currency,
+        currency_links=currency_links,
         compartments={id: _compartments(each, model) for id, each in model.reactions.items()},
         gene_rules={id: each.rule for id, each in reactions.items() if each.rule},
+        main_pairs=_main_pairs(reactions, currency_links, compounds),
     )
     # Aliases and other databases' ids may come from tables beside the model, so they do not count.
     return replace(network.with_fingerprint(), catalogues=catalogues)
@@ -85,22 +90,24 @@ def _merged(reaction: Reaction, model: Model, compound_of: Mapping[str, str]) ->
 
 
 def _all_groups(model: Model) -> dict[str, Group]:
-    """The model's groups, and one more for the reactions and genes that are in none."""
+    """The model's groups, and one more for the reactions that are in none."""
     grouped = {id for group in model.groups.values() for id in group.reactions}
     rest = [id for id in model.reactions if id not in grouped]
-    in_rules = {gene for reaction in model.reactions.values() for gene in reaction.genes}
-    if not rest and in_rules.issuperset(model.genes):
+    if not rest:
         return model.groups
     name = "Other reactions" if model.groups else "Metabolism"
     own = model.groups.get(UNGROUPED, Group(name, []))
     return model.groups | {UNGROUPED: Group(own.name, own.reactions + rest)}
 
 
-def _union(items: Iterable[tuple[_Key, list[str]]]) -> dict[_Key, list[str]]:
-    union = defaultdict(set)
-    for key, maps in items:
-        union[key].update(maps)
-    return {key: sorted(union[key]) for key in sorted(union)}
+def _pathways_of(
+    ids: Iterable[str], links: Iterable[Link], maps: Mapping[str, list[str]]
+) -> dict[str, list[str]]:
+    """A gene or compound is in the pathways of the reactions that it is linked to."""
+    pathways = defaultdict(set)
+    for id, reaction in links:
+        pathways[id].update(maps[reaction])
+    return {id: sorted(pathways[id]) for id in sorted(ids)}
 
 
 def _is_pseudo(id: str, reaction: Reaction, currency: frozenset[str]) -> bool:
@@ -143,6 +150,21 @@ def _currency_links(
             unlinked = (involved & currency) | cofactors.of(chemistry[id])
         links.update((compound, id) for compound in unlinked)
     return frozenset(links)
+
+
+def _main_pairs(
+    reactions: Mapping[str, Reaction],
+    currency_links: frozenset[Link],
+    compounds: Mapping[str, Compound],
+) -> dict[str, list[list[str]]]:
+    found = {}
+    for id, reaction in reactions.items():
+        changed = reaction.substrates.keys() ^ reaction.products.keys()
+        linked = {compound for compound in changed if (compound, id) not in currency_links}
+        substrates = linked.intersection(reaction.substrates)
+        if pairs := main_pairs(substrates, linked - substrates, compounds):
+            found[id] = pairs
+    return found
 
 
 def _compartments(reaction: Reaction, model: Model) -> list[str]:

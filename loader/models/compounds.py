@@ -8,12 +8,14 @@ from functools import cache
 
 from eigenpath.loader.models.model import Model, Species
 
+Atoms = Mapping[str, int]
+"""Counts by element, or by `R` and `X` for an unstated rest. Empty if there is no formula."""
+
 
 @dataclass(frozen=True)
 class Compound:
     names: list[str]
-    atoms: Mapping[str, int]
-    """Counts by element, or by `R` and `X` for an unstated rest. Empty if it has no formula."""
+    atoms: Atoms
     xrefs: list[str]
     species: list[str]
 
@@ -53,6 +55,13 @@ def merge_species(model: Model) -> dict[str, Compound]:
             list(ids),
         )
     return compounds
+
+
+def without_group(atoms: Atoms, group: Atoms) -> Atoms:
+    """What a compound has beside a group, if it could hold it: HMG-CoA has 6 carbons beside CoA."""
+    rest = {element: atoms.get(element, 0) - group.get(element, 0) for element in {*atoms, *group}}
+    rest.pop("H", None)
+    return rest if min(rest.values(), default=0) >= 0 else atoms
 
 
 def _without_compartment(id: str, species: Species) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import NamedTuple
 
-from eigenpath.loader.models.compounds import Compound
+from eigenpath.loader.models.compounds import Compound, without_group
 
 # Each line has a compound's KEGG id, its BiGG id, and other names for it.
 _CURRENCY = """
@@ -143,17 +143,11 @@ class Cofactors:
     def _gives_much(self, donor: str, carrier: str, others: Iterable[str]) -> bool:
         given = self._carbons(donor) - self._carbons(carrier)
         received = max(
-            self._carbons_beside(id, carrier) for id in others if id not in self._currency
+            without_group(self._atoms[id], self._atoms[carrier]).get("C", 0)
+            for id in others
+            if id not in self._currency
         )
         return given > 0 and given >= LEAST_SHARE * received
 
     def _carbons(self, id: str) -> int:
         return self._atoms[id].get("C", 0)
-
-    def _carbons_beside(self, id: str, carrier: str) -> int:
-        """HMG-CoA has 6 carbons beside those of coenzyme A."""
-        atoms = self._atoms[id]
-        holds_carrier = all(
-            atoms.get(element, 0) >= count for element, count in self._atoms[carrier].items()
-        )
-        return self._carbons(id) - (self._carbons(carrier) if holds_carrier else 0)

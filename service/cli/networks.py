@@ -11,12 +11,19 @@ from eigenpath.cli.shared import FOLDER, NEW_FILE, ListsCommand, choice_of, cut_
 
 @click.command()
 @click.argument("source")
-@click.option("--name", help="[default: the organism's code]")
+@click.option("--name", help="[default: the organism's code, or the model's name]")
 @click.option("--replace", is_flag=True, help="Replace other content of that name. Runs are kept.")
-def load(source: str, name: str | None, replace: bool) -> None:
-    """Load a network from SOURCE: a KEGG organism code, a KGML folder, or an archive of one."""
+@click.option(
+    "--download-ids", is_flag=True, help="For a local SOURCE, download tables of ids as well."
+)
+def load(source: str, name: str | None, replace: bool, download_ids: bool) -> None:
+    """Load a network from SOURCE.
+
+    That is an open model (human-gem, mouse-gem or yeast-gem), a KEGG organism code such as hsa,
+    an SBML file, a folder with a named model's files, or KGML maps in a folder or an archive.
+    """
     with ep.connect() as graph:
-        network = graph.load(source, name, replace=replace)
+        network = graph.load(source, name, replace=replace, download_ids=download_ids)
     click.echo(f"{name or network.organism}: {network.counts}")
     click.echo(f"Fingerprint: {network.fingerprint}")
 

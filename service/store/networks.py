@@ -1,17 +1,30 @@
 """Networks go into the graph once, and come back out as a `Network`."""
 
-import json
-from collections import defaultdict
+import shlex
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from dataclasses import replace as with_fields
+from functools import partial
+from typing import Any
 
 from eigenpath.errors import StoreError
-from eigenpath.loader.anomers import find_anomers
-from eigenpath.loader.kegg import KEGG
-from eigenpath.loader.kegg.kgml import numbered_pathway
-from eigenpath.loader.network import KINDS, ROLES, Catalogue, Kind, Maps, Network, Role
-from eigenpath.loader.write import write_network
-from eigenpath.loader.writer import Statements, Writer, node_key
-from eigenpath.store.nodes import Properties, find, key_of, new_owner, read_packs, require
+from eigenpath.loader.documents import from_documents, to_documents
+from eigenpath.loader.network import KINDS, Network
+from eigenpath.loader.write import DOCUMENT_LABEL, node_rows, write_network
+from eigenpath.loader.writer import Execute, Writer
+from eigenpath.store.nodes import (
+    Properties,
+    delete_documents,
+    delete_owner,
+    find,
+    key_of,
+    new_owner,
+    read_documents,
+    require,
+)
+
+Read = Callable[[Callable[[Execute], Any]], Any]
+"""Does some work in a transaction of its own, and returns its result."""
 
 
 @dataclass(frozen=True)
@@ -21,68 +34,123 @@ class StoredNetwork:
     prefix: str
     content: Network
 
-    def confirm(self, run: Statements) -> None:
+    def confirm(self, execute: Execute) -> None:
         """Before writing results: is this still the network of that name?"""
-        if require(run, "network", self.name)["prefix"] != self.prefix:
+        if require(execute, "network", self.name)["prefix"] != self.prefix:
             raise StoreError(f"Network {self.name!r} was replaced meanwhile. Run this again.")
 
 
-def save_network(run: Statements, network: Network, name: str, replace: bool) -> str:
+def save_network(execute: Execute, network: Network, name: str, replace: bool) -> str:
     """Returns a sentence on what happened. Replacing never costs a run its network."""
     owner = new_owner("network", name)
     outcome = f"Loaded {name}."
-    if old := find(run, owner["key"]):
+    if old := find(execute, owner["key"]):
         if old["fingerprint"] == network.fingerprint:
-            return f"{name} is already loaded with this content."
+            return _add_what_is_missing(execute, old, network)
         if not replace:
             raise StoreError(
                 f"A network named {name!r} is loaded with other content. "
                 "Choose another --name, or add --replace."
             )
-        if run("runs_on", key=old["key"]):
+        if execute("runs_on", key=old["key"]):
             aside = f"{name[:180]}@{old['prefix'][:8]}"
-            run("rename_network", key=old["key"], new_key=key_of("network", aside), name=aside)
+            execute("rename_network", key=old["key"], new_key=key_of("network", aside), name=aside)
             outcome += f" The network that it replaces has runs, and is kept as {aside}."
         else:
-            run("delete", key=old["key"])
-    write_network(Writer(run), network, owner)
+            delete_owner(execute, old["key"])
+    write_network(Writer(execute), network, owner)
     return outcome
 
 
-def delete_network(run: Statements, name: str) -> None:
-    key = require(run, "network", name)["key"]
-    if runs := run("runs_on", key=key):
+def delete_network(execute: Execute, name: str) -> None:
+    key = require(execute, "network", name)["key"]
+    if runs := execute("runs_on", key=key):
         raise StoreError(
             f"Network {name!r} has runs, such as {runs[0]['name']!r}. Delete them first."
         )
-    run("delete", key=key)
+    delete_owner(execute, key)
 
 
-def read_network(run: Statements, owner: Properties) -> StoredNetwork:
-    prefix = owner["prefix"]
-    pathways = {}
-    nodes: dict[Kind, dict[str, list[str]]] = {kind: defaultdict(list) for kind in KINDS}
-    for row in run("read_pathways", prefix=node_key(prefix, "pathways", "")):
-        pathways[row["id"]] = numbered_pathway(row["id"], row["name"], row["number"])
-        for kind in KINDS:
-            for id in row[kind]:
-                nodes[kind][id].append(row["id"])
-    reactions = run("read_reactions", prefix=node_key(prefix, "reactions", ""))[0]["reactions"]
-    edges: dict[Role, dict[tuple[str, str], Maps]] = {role: {} for role in ROLES}
-    for reaction, _, links in reactions:
-        for role, other, maps in links:
-            edges[role][other, reaction] = maps
-    packs = read_packs(run, owner)
-    catalogues = {kind: Catalogue(*json.loads(packs[kind])) for kind in KINDS}
-    content = Network(
-        organism=owner["organism"],
-        pathways=pathways,
-        nodes={kind: dict(sorted(nodes[kind].items())) for kind in KINDS},
-        edges=edges,
-        reversible=frozenset(reaction for reaction, reversible, _ in reactions if reversible),
+def read_network(execute: Execute, owner: Properties, later: Read | None = None) -> StoredNetwork:
+    """With `later`, names, ids and drawings are left in the store until they are asked for."""
+    from eigenpath.store.old_networks import read_format_1
+
+    if "source" not in owner:
+        import json
+
+        texts = read_documents(execute, owner)
+        content = read_format_1(execute, owner, {kind: json.loads(texts[kind]) for kind in KINDS})
+        return StoredNetwork(owner["name"], owner["key"], owner["prefix"], content)
+    documents = read_documents(execute, owner) if later is None else _Documents(later, owner)
+    content = from_documents(documents)
+    if origin := owner.get("origin"):
+        if owner["name"] != content.organism:
+            origin += f" --name {shlex.quote(owner['name'])}"
+        content = with_fields(content, origin=origin)
+    return StoredNetwork(owner["name"], owner["key"], owner["prefix"], content)
+
+
+def rewrite_network(execute: Execute, owner: Properties, network: Network) -> None:
+    """Bring the documents and the nodes' properties up to date. Edges and runs stay."""
+    documents = to_documents(network)
+    delete_documents(execute, owner, documents)
+    Writer(execute).documents(DOCUMENT_LABEL, owner, documents)
+    # The revision tells a client that it must read the network again.
+    revised = {key: owner[key] for key in ("key", "name", "prefix")}
+    revised["revision"] = owner.get("revision", 0) + 1
+    for rows in node_rows(network, revised).values():
+        execute("update_nodes", rows=rows)
+
+
+def _add_what_is_missing(execute: Execute, owner: Properties, network: Network) -> str:
+    """The fingerprint leaves out coordinates and other databases' ids, so these can be added."""
+    stored = read_network(execute, owner).content
+    catalogues = {
+        kind: stored.catalogues[kind].extended(network.catalogues[kind]) for kind in KINDS
+    }
+    added = []
+    if network.drawings.keys() - stored.drawings.keys():
+        added.append("the maps' coordinates")
+    if catalogues != stored.catalogues:
+        added.append("more names and ids")
+    if not added:
+        if network.origin:
+            execute("update_nodes", rows=[{"key": owner["key"], "origin": network.origin}])
+        return f"{owner['name']} is already loaded with this content."
+    completed = with_fields(
+        network,
         catalogues=catalogues,
-        source=KEGG,
-        same_compound=find_anomers(catalogues["compounds"].names, nodes["compounds"]),
-        fingerprint=owner["fingerprint"],
+        drawings={**stored.drawings, **network.drawings},
+        origin=network.origin or owner.get("origin", ""),
     )
-    return StoredNetwork(owner["name"], owner["key"], prefix, content)
+    rewrite_network(execute, owner, completed)
+    return f"Added {' and '.join(added)} to {owner['name']}. Its runs are kept."
+
+
+class _Documents(Mapping[str, str]):
+    """A network's documents, each fetched when it is asked for."""
+
+    def __init__(self, read: Read, owner: Properties) -> None:
+        self._read = read
+        self._owner = owner
+
+    def __getitem__(self, name: str) -> str:
+        return self._fetch([name])[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fetch(None))
+
+    def __len__(self) -> int:
+        return len(self._fetch(None))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process has no connection, so it gets them all."""
+        return dict, (self._fetch(None),)
+
+    def _fetch(self, names: list[str] | None) -> dict[str, str]:
+        found: dict[str, str] = self._read(partial(read_documents, owner=self._owner, names=names))
+        if not found:
+            raise StoreError(
+                f"Network {self._owner['name']!r} was deleted meanwhile. Load it again."
+            )
+        return found
