@@ -58,6 +58,10 @@ def from_documents(documents: Mapping[str, str]) -> Network:
     def table(name: str) -> Mapping[str, Any]:
         return Deferred(partial(_parse, documents, name))
 
+    def catalogue(kind: Kind) -> Catalogue:
+        names, descriptions, xrefs = (table(f"{kind} {part}") for part in _CATALOGUE_PARTS)
+        return Catalogue(names, descriptions, xrefs, tuple(structure["id_tables"][kind]))
+
     return Network(
         organism=structure["organism"],
         pathways={row[0]: Pathway(*row) for row in structure["pathways"]},
@@ -70,10 +74,7 @@ def from_documents(documents: Mapping[str, str]) -> Network:
             for role, (others, reactions, held) in structure["edges"].items()
         },
         reversible=frozenset(_pick(ids["reactions"], structure["reversible"])),
-        catalogues={
-            kind: Catalogue(*(table(f"{kind} {part}") for part in _CATALOGUE_PARTS))
-            for kind in KINDS
-        },
+        catalogues={kind: catalogue(kind) for kind in KINDS},
         fingerprint=structure["fingerprint"],
         source=Source(*structure["source"]),
         species=structure["species"],
@@ -121,6 +122,7 @@ def _structure(network: Network) -> dict[str, object]:
         "same_compound": network.same_compound,
         "currency": sorted(network.currency),
         "currency_links": columns("compounds", sorted(network.currency_links)),
+        "id_tables": {kind: network.catalogues[kind].tables for kind in KINDS},
         "drawings": list(network.drawings),
     }
 

@@ -59,6 +59,8 @@ class Catalogue:
     """A gene's product, or a reaction's equation."""
     xrefs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Ids in other databases, each with its prefix: `chebi:15377`, `ncbi-geneid:7`, `up:P1`."""
+    tables: Sequence[str] = ()
+    """The file names of the tables of ids that were added to the source's own."""
 
     def name(self, id: str) -> str:
         return next(iter(self.names.get(id, ())), id)
@@ -69,6 +71,7 @@ class Catalogue:
             _joined(self.names, other.names),
             {**other.descriptions, **self.descriptions},
             _joined(self.xrefs, other.xrefs),
+            tuple(dict.fromkeys([*self.tables, *other.tables])),
         )
 
     @cached_property
