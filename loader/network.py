@@ -299,5 +299,6 @@ def _joined(
 ) -> dict[str, Sequence[str]]:
     joined = dict(first)
     for id, values in second.items():
-        joined[id] = list(dict.fromkeys([*first.get(id, ()), *values]))
+        known = first.get(id, ())
+        joined[id] = [*known, *(value for value in values if value not in known)]
     return joined

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from eigenpath.loader.documents import to_documents
-from eigenpath.loader.network import KINDS, SIDES, Kind, Network
+from eigenpath.loader.network import KINDS, SIDES, Kind, Network, Role
 from eigenpath.loader.writer import Writer, node_key
 
 LABELS: dict[Kind, str] = {"genes": "Gene", "reactions": "Reaction", "compounds": "Compound"}
@@ -107,10 +107,16 @@ def _network_properties(network: Network) -> _Row:
 def _reaction_properties(network: Network) -> dict[str, _Row]:
     """A caption is the reaction's first gene, or else its product, and its id."""
     labels: dict[str, str] = {}
-    for kind, role in (("genes", "CATALYZES"), ("compounds", "PRODUCES")):
+    ends: dict[Kind, Role] = {"genes": "CATALYZES", "compounds": "PRODUCES"}
+    for kind, role in ends.items():
         name = network.catalogues[kind].name
-        links = network.edges[role].keys() - network.currency_links
-        for reaction, label in sorted((reaction, name(id)) for id, reaction in links):
+        detailed = network.without_overviews().edges[role]
+        # What only an overview map draws comes last.
+        ranked = sorted(
+            (link not in detailed, name(link[0]), link[1])
+            for link in network.edges[role].keys() - network.currency_links
+        )
+        for _, label, reaction in ranked:
             if len(label) > _LONGEST_NAME_IN_CAPTION:
                 label = label[: _LONGEST_NAME_IN_CAPTION - 1] + "…"
             labels.setdefault(reaction, label)

@@ -5,9 +5,10 @@ from itertools import product
 
 from eigenpath.loader.models.compounds import Atoms, Compound, without_group
 
-_COENZYME_A = {"C": 21, "N": 7, "O": 15, "P": 3, "S": 1}
-LEAST_SHARE = 1 / 3
-"""The smaller compound of a main pair has at least this share of the larger one's carbon."""
+# Coenzyme A and UDP carry a chain, and are no part of it. Other nucleotides contain UDP's formula.
+_CARRIERS = ({"C": 21, "N": 7, "O": 15, "P": 3, "S": 1}, {"C": 9, "N": 2, "O": 11, "P": 2})
+_SMALL = 6
+"""Every piece of a compound with so few carbons counts, as the acetyl group of citrate does."""
 
 
 def main_pairs(
@@ -15,14 +16,12 @@ def main_pairs(
 ) -> list[list[str]]:
     """The [substrate, product] pairs along which the carbon chain runs.
 
-    Each compound goes with those on the other side that are most like it. A side chain, such as
-    the glycine of a bile salt, goes with none, unless the reaction has no other compounds.
+    Each compound goes with those on the other side that are most like it. One with under half of
+    the other's carbon, such as the glycine of a bile salt, is a side chain, and goes with none.
     """
     pairs = list(product(sorted(substrates), sorted(products)))
     if len(pairs) > 1:
-        atoms = {
-            id: without_group(compounds[id].atoms, _COENZYME_A) for id in (*substrates, *products)
-        }
+        atoms = {id: _chain(compounds[id].atoms) for id in (*substrates, *products)}
         likeness = {pair: _likeness(atoms[pair[0]], atoms[pair[1]]) for pair in pairs}
         best = {id: max(likeness[pair] for pair in pairs if id in pair) for id in atoms}
         pairs = [
@@ -34,6 +33,12 @@ def main_pairs(
     return [list(pair) for pair in pairs]
 
 
+def _chain(atoms: Atoms) -> Atoms:
+    for carrier in _CARRIERS:
+        atoms = without_group(atoms, carrier)
+    return atoms
+
+
 def _likeness(one: Atoms, other: Atoms) -> float:
     """The share of their atoms, other than hydrogen, that two compounds could have in common."""
     counts = [(one.get(each, 0), other.get(each, 0)) for each in {*one, *other} - {"H"}]
@@ -42,4 +47,5 @@ def _likeness(one: Atoms, other: Atoms) -> float:
 
 def _share_carbon(one: Atoms, other: Atoms) -> bool:
     fewer, more = sorted((one.get("C", 0), other.get("C", 0)))
-    return not one or not other or fewer >= LEAST_SHARE * more
+    unknown = not one or not other
+    return unknown or 2 * fewer >= more or (fewer > 0 and more <= _SMALL)
