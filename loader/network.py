@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from eigenpath.loader.drawing import Drawing
 from eigenpath.loader.errors import SourceError
@@ -24,6 +24,14 @@ Maps = Sequence[str]
 """The sorted ids of the pathways that hold a node or an edge. Currency is in none."""
 
 _Key = TypeVar("_Key")
+
+
+class Conversion(NamedTuple):
+    substrate: str
+    product: str
+    reaction: str
+    main: bool
+    """Whether the main carbon chain runs this way. KEGG's maps draw little else."""
 
 
 @dataclass(frozen=True)
@@ -203,31 +211,30 @@ class Network:
             currency_links=frozenset((same.get(id, id), each) for id, each in self.currency_links),
         )
 
-    def conversions(self) -> list[tuple[str, str, str]]:
-        """The backbone's steps from one compound to the next: (substrate, product, reaction).
+    def conversions(self) -> list[Conversion]:
+        """The backbone's steps from one compound to the next, where one map has both.
 
-        They are the source's main pairs or, failing those, the pairs that one map draws. A
-        reversible reaction is listed forwards only, and a transport converts nothing.
+        A reversible reaction is listed forwards only, and what is merely carried has no step.
         """
         same = self.same_compound
         edges = self.backbone.edges
+        carried = edges["SUBSTRATE_OF"].keys() & edges["PRODUCES"].keys()
         products = defaultdict(list)
         for (product, reaction), maps in edges["PRODUCES"].items():
             products[reaction].append((product, maps))
+        main = {
+            (same.get(substrate, substrate), same.get(product, product), reaction)
+            for reaction, pairs in self.main_pairs.items()
+            for substrate, product in pairs
+        }
         steps = [
             (substrate, product, reaction)
             for (substrate, reaction), maps in edges["SUBSTRATE_OF"].items()
             for product, others in products[reaction]
-            if substrate != product and not set(maps).isdisjoint(others)
+            if not set(maps).isdisjoint(others)
+            and not carried.issuperset([(substrate, reaction), (product, reaction)])
         ]
-        if self.compartments:
-            main = {
-                (same.get(substrate, substrate), same.get(product, product), reaction)
-                for reaction, pairs in self.main_pairs.items()
-                for substrate, product in pairs
-            }
-            steps = [step for step in steps if step in main]
-        return sorted(steps)
+        return [Conversion(*step, main=step in main or not main) for step in sorted(steps)]
 
     def find_pathway(self, text: str) -> str:
         """The id of the pathway with this id, number or title, in any letter case."""

@@ -48,11 +48,13 @@ def write_shortcuts(write: Writer, network: Network, prefix: str) -> None:
             if anomer in network.nodes["compounds"]
         ),
     )
+    catalysed = {reaction for _, reaction in network.backbone.edges["CATALYZES"]}
     steps = []
-    for substrate, product, reaction in network.conversions():
-        steps.append((key(substrate), key(product), {"reaction": reaction, "forward": True}))
+    for substrate, product, reaction, main in network.conversions():
+        step = {"reaction": reaction, "main": main, "catalysed": reaction in catalysed}
+        steps.append((key(substrate), key(product), step | {"forward": True}))
         if reaction in network.reversible:
-            steps.append((key(product), key(substrate), {"reaction": reaction, "forward": False}))
+            steps.append((key(product), key(substrate), step | {"forward": False}))
     write.edges("BECOMES", steps)
 
 

@@ -23,7 +23,7 @@ def load(source: str, name: str | None, replace: bool, download_ids: bool) -> No
     an SBML file, a folder with a named model's files, or KGML maps in a folder or an archive.
     """
     with ep.connect() as graph:
-        network = graph.load(source, name, replace=replace, download_ids=download_ids)
+        network = graph.load(source, name, replace=replace)
     click.echo(f"{name or network.organism}: {network.counts}")
     click.echo(f"Fingerprint: {network.fingerprint}")
 
