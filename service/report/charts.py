@@ -85,9 +85,15 @@ def row_height(labels: Iterable[list[str]]) -> Spec:
     return {"step": LINE * lines / 2 + 7}
 
 
-def colours(field: str, palette: dict[str, str], **more: Any) -> Spec:
+def colours(field: str, palette: dict[Any, str], **more: Any) -> Spec:
     scale = {"domain": list(palette), "range": list(palette.values())}
     return {"field": field, "type": "nominal", "title": None, "scale": scale, **more}
+
+
+def group_colours(count: int, legend: Spec) -> Spec:
+    """For the field `code`, which numbers the groups of samples."""
+    palette = {"range": GROUP_COLOURS} if count <= len(GROUP_COLOURS) else {"scheme": "tableau20"}
+    return {"field": "code", "type": "nominal", "scale": palette, "legend": legend}
 
 
 def tooltip(*fields: str) -> list[Spec]:

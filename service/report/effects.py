@@ -91,6 +91,20 @@ class Effects:
     def of(self, id: str) -> float:
         return self.values[self.rows[id]] if id in self.rows else math.nan
 
+    def strength(self, id: str) -> float:
+        """The size of the effect, if it is called."""
+        size = abs(self.of(id))
+        return size if self.is_called(id) and not math.isnan(size) else 0
+
+    @cached_property
+    def members(self) -> dict[str, list[str]]:
+        """The features of each region."""
+        regions = self.result.features["region"][self.in_region]
+        members: dict[str, list[str]] = {region: [] for region in self.result.regions.index}
+        for feature, region in zip(regions.index, regions, strict=True):
+            members.setdefault(region, []).append(feature)
+        return members
+
     def is_called(self, id: str) -> bool:
         return id in self.rows and bool(self.called[self.rows[id]])
 

@@ -7,21 +7,31 @@ from eigenpath.report import charts
 from eigenpath.report.charts import chart, colours, data, guide_line, quantity, tooltip
 from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.text import number, probability, wrap
-from eigenpath.results.run import Run
+from eigenpath.results.result import Result
 
 _MOST_BARS, _MOST_DOTS, _MOST_SUMS = 1500, 20, 6
-_WAYS = {"up": charts.UP, "down": charts.DOWN}
+_DIRECTIONS = {"up": charts.UP, "down": charts.DOWN}
 
 
-def loadings_figure(run: Run) -> Figure:
-    ranked = run.features.sort_values("r", kind="stable")
+def metabolite_figures(result: Result) -> dict[str, Figure]:
+    """A results table has no loadings, and a run may have no set large enough to test."""
+    figures = {}
+    if "r" in result.features and result.features["r"].notna().any():
+        figures["loadings"] = loadings_figure(result)
+    if len(result.sets):
+        figures |= {"enrichment": dots_figure(result), "running_sums": running_sums_figure(result)}
+    return figures
+
+
+def loadings_figure(result: Result) -> Figure:
+    ranked = result.features.sort_values("r", kind="stable")
     ranked = ranked.assign(rank=np.arange(len(ranked)))
-    shown = ranked.iloc[np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_BARS)).astype(int)]
-    bars = shown[["name", "r", "rank"]].assign(
-        end=shown["rank"].shift(-1, fill_value=len(ranked)),
-        call=shown["direction"].where(shown["hit"], "not selected"),
-        loading=shown["r"].map(number),
-        p=shown["p"].map(probability),
+    kept = ranked.iloc[np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_BARS)).astype(int)]
+    bars = kept[["name", "r", "rank"]].assign(
+        end=kept["rank"].shift(-1, fill_value=len(ranked)),
+        call=kept["direction"].where(kept["hit"], "not selected"),
+        loading=kept["r"].map(number),
+        p=kept["p"].map(probability),
     )
     scale = {"domain": [0, len(ranked)], "nice": False}
     layers: list[Spec] = [
@@ -33,7 +43,7 @@ def loadings_figure(run: Run) -> Figure:
                 "x2": {"field": "end"},
                 "y": quantity("r", "Loading (r)", scale={"domain": [-1, 1]}),
                 "y2": {"datum": 0},
-                "color": colours("call", _WAYS | {"not selected": charts.GREY}),
+                "color": colours("call", _DIRECTIONS | {"not selected": charts.GREY}),
                 "tooltip": tooltip("name", "loading", "p", "call"),
             },
         }
@@ -43,14 +53,14 @@ def loadings_figure(run: Run) -> Figure:
     if len(passed):
         layers += [guide_line("y", sign * float(passed.min()), dotted=True) for sign in (1, -1)]
         note += " The dotted lines are at the weakest loading with p < 0.05."
-    if len(shown) < len(ranked):
-        note += f" {len(shown):,} evenly spaced ranks are drawn."
+    if len(kept) < len(ranked):
+        note += f" {len(kept):,} evenly spaced ranks are drawn."
     spec = {"width": 860, "height": 260, "layer": layers}
-    return chart(f"Loadings on PC{run.record.component}", note, spec, measure=860)
+    return chart(f"Loadings on sample PC{result.record.component}", note, spec, measure=860)
 
 
-def dots_figure(run: Run) -> Figure:
-    sets = run.sets.head(_MOST_DOTS).sort_values("nes", ascending=False, kind="stable")
+def dots_figure(result: Result) -> Figure:
+    sets = result.sets.head(_MOST_DOTS).sort_values("nes", ascending=False, kind="stable")
     names = [wrap(name, 330) for name in sets["name"]]
     dots = sets[["name", "nes", "detected"]].assign(
         row=range(len(sets)),
@@ -58,7 +68,7 @@ def dots_figure(run: Run) -> Figure:
         NES=sets["nes"].map(number),
         **{column: sets[column].map(probability) for column in ("gsea_q", "up_q", "down_q")},
     )
-    palette = _WAYS | {"mixed": charts.MIXED, "not enriched": charts.GREY}
+    palette = _DIRECTIONS | {"mixed": charts.MIXED, "not enriched": charts.GREY}
     palette = {call: colour for call, colour in palette.items() if call in set(dots["call"])}
     place = {
         "x": quantity("nes", "Normalised enrichment score (NES)", scale={"padding": 14}),
@@ -86,16 +96,16 @@ def dots_figure(run: Run) -> Figure:
         "layer": [stems | {"encoding": place | {"x2": {"datum": 0}}}, guide_line("x", 0), heads],
     }
     note = (
-        f"{len(sets)} of {len(run.sets):,} sets, the strongest. A coloured set has q ≤ 0.05 in the "
+        f"{len(sets)} of {len(result.sets):,} sets, the strongest. A coloured set has q ≤ 0.05 in the "
         "ranked test or in a Fisher test."
     )
     return chart("Enrichment of the sets", note, spec, names=names)
 
 
-def running_sums_figure(run: Run) -> Figure:
+def running_sums_figure(result: Result) -> Figure:
     # Ties stay in the order of their ids, as in the test.
-    ranking = run.features.sort_index().sort_values("r", ascending=False, kind="stable")
-    sets = run.sets.head(_MOST_SUMS).reset_index(drop=True)
+    ranking = result.features.sort_index().sort_values("r", ascending=False, kind="stable")
+    sets = result.sets.head(_MOST_SUMS).reset_index(drop=True)
     panels = [_walk(ranking, row) for _, row in sets.iterrows()]
     note = (
         "The strongest sets. The sum climbs at each member (a tick) and falls between "

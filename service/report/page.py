@@ -1,59 +1,70 @@
-"""A run as one web page that needs nothing else, and as a notebook's output."""
+"""Web pages that need nothing else: a run's report, and the parts that other pages share."""
 
+import json
 from base64 import b64encode
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
-from eigenpath.report.bundle import vega_bundle
-from eigenpath.report.runs import run_figures
-from eigenpath.report.tables import mapping_summary, tables
-from eigenpath.report.text import hit_noun, probability
-from eigenpath.results.run import Run
+from eigenpath.report.cache import cache_folder, vega_bundle
+from eigenpath.report.text import probability
 
-MOST_ROWS = 300
-_NOTEBOOK_ROWS = 10
+_TEMPLATES = Path(__file__).parent / "templates"
+_SHARED_SCRIPTS = ("page.js", "figures.js", "tables.js")
 
 
-def render_report(run: Run) -> str:
-    assets = files(__package__) / "templates"
-    scripts = [vega_bundle(), (assets / "report.js").read_text("utf-8")]
-    return _render(
-        "report.html",
-        run,
-        tables=tables(run, MOST_ROWS),
-        mapping=mapping_summary(run),
-        figures={name: figure.spec for name, figure in run_figures(run).items()},
-        parameters=run.record.parameters.model_dump(exclude_defaults=True, exclude={"seed"}),
-        style=(assets / "report.css").read_text("utf-8"),
-        scripts=scripts,
-        digests=[b64encode(sha256(script.encode()).digest()).decode() for script in scripts],
+def render_page(template: str, scripts: Sequence[str] = (), **values: Any) -> str:
+    """Fill a template that extends `page.html`, whose macros `parts.html` has.
+
+    `scripts` are files of the templates' folder, to run after those that every page has. The
+    page's policy allows no other script, and no request.
+    """
+    own = "\n".join((_TEMPLATES / each).read_text("utf-8") for each in [*_SHARED_SCRIPTS, *scripts])
+    sources = [vega_bundle(), own]
+    return render(
+        template,
+        style=Markup((_TEMPLATES / "page.css").read_text("utf-8")),
+        scripts=[Markup(each) for each in sources],
+        digests=[b64encode(sha256(each.encode()).digest()).decode() for each in sources],
+        **values,
     )
 
 
-def notebook_html(run: Run) -> str:
-    return _render("notebook.html", run, tables=tables(run, _NOTEBOOK_ROWS))
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)
 
 
-def _render(template: str, run: Run, **values: Any) -> str:
-    record = run.record
-    shared = {"run": run, "record": record, "noun": hit_noun(record.kind)}
-    return _environment().get_template(template).render(**shared, **values)
+def _as_json(value: Any) -> Markup:
+    """JSON that cannot end the script element that holds it."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False)
+    return Markup(text.replace("<", "\\u003c"))
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Any) -> None:
+        with suppress(OSError):  # without a cache, the report is only slower
+            super().dump_bytecode(bucket)
+
+    def load_bytecode(self, bucket: Any) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
 
 
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("eigenpath.report"),
+        loader=FileSystemLoader(_TEMPLATES),
+        bytecode_cache=_CompiledTemplates(str(cache_folder())),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"commas": "{:,}".format, "probability": probability}
-    # Tooltips list their facts in the order given.
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters |= {"commas": "{:,}".format, "probability": probability, "json": _as_json}
     return environment

@@ -7,15 +7,47 @@ from dataclasses import replace
 
 from eigenpath.context.chemistry import Chemistry
 from eigenpath.context.regions import RegionParts, region_parts
+from eigenpath.report import charts
 from eigenpath.report.diagram import reaction_diagram
 from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
 from eigenpath.report.steps import Step, as_steps, downstream, without_clutter
+from eigenpath.report.text import wrap
 
 MOST_STEPS = 36
 _MOST_NEIGHBOURS = 4
+_MOST_ROWS = 40
 _HUB = 12
 """A compound of more reactions than this has no neighbour that says where a region lies."""
+
+
+def regions_figure(effects: Effects) -> Figure:
+    """A row for each region, and a dot for each of its members."""
+    regions = effects.result.regions
+    first = regions["name"].head(_MOST_ROWS)
+    dots = [
+        {"row": row, "feature": id, "title": effects.names[effects.rows[id]], "x": round(effect, 4)}
+        for row, region in enumerate(first.index)
+        for id in effects.members[region]
+        if math.isfinite(effect := float(effects.of(id)))
+    ]
+    colour = f"datum.x < 0 ? '{charts.DOWN}' : '{charts.UP}'"
+    layer = {
+        "data": {"values": dots},
+        "mark": {"type": "circle", "size": 55, "opacity": 0.6, "color": {"expr": colour}},
+        "encoding": {
+            "x": charts.quantity("x", effects.unit, scale={"padding": 10}, axis={"tickCount": 8}),
+            "y": charts.rows(),
+            "tooltip": [{"field": "title"}, {"field": "x", "title": effects.unit}],
+        },
+    }
+    names = [wrap(f"{region} · {name}", 380) for region, name in first.items()]
+    note = "A dot for each member. The strongest region comes first."
+    if len(first) < len(regions):
+        note += f" {len(first)} of {len(regions):,} are drawn."
+    spec = {"width": 480, "height": charts.row_height(names)}
+    spec["layer"] = [charts.guide_line("x", 0), layer]
+    return charts.chart("The regions side by side", note, spec, names=names)
 
 
 def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -> Figure:
@@ -24,12 +56,9 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
     if chemistry:
         parts = region_parts(result, region, chemistry)
     else:
-        members = result.features.index[result.features["region"] == region].tolist()
-        parts = RegionParts([], members, [])
+        parts = RegionParts([], effects.members[region], [])
 
-    def strength(id: str) -> float:
-        size = abs(effects.of(id))
-        return 0 if math.isnan(size) or not effects.is_called(id) else size
+    strength = effects.strength
 
     def label(id: str) -> str:
         is_named = chemistry and not (id in effects.rows and id not in effects.features_by_id)

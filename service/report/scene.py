@@ -185,7 +185,9 @@ def _marks(effects: Effects, *, grey: bool) -> list[Spec]:
     area = {"xc": "datum.x", "yc": "datum.y", "width": "datum.w", "height": "datum.h"}
     text = {
         "x": "datum.x",
-        "y": f"datum.y + datum.size * (0.35 - {_LEADING / 2} * (length(datum.lines) - 1))",
+        "y": "datum.y",
+        "dy": f"datum.size * (0.35 - {_LEADING / 2} * (length(datum.lines) - 1))",
+        "angle": "datum.upright ? -90 : 0",
         "text": "datum.lines",
         "fontSize": "datum.size",
         "lineHeight": f"{_LEADING} * datum.size",

@@ -66,4 +66,4 @@ def fold_change(log2_fold_change: float) -> str:
 
 
 def hit_noun(kind: str) -> str:
-    return "drivers" if kind == "genes" else "selected metabolites"
+    return {"genes": "drivers", "metabolites": "selected metabolites"}.get(kind, "regions' members")

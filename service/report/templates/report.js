@@ -1,65 +1,71 @@
-"use strict";
+// A run's report: its tables' links, its regions, and what became of the input.
 
-function sortBy(heading) {
-  const body = heading.closest("table").tBodies[0];
-  const sign = heading.ariaSort === "ascending" ? -1 : 1;
-  for (const other of heading.parentNode.cells) other.ariaSort = null;
-  heading.ariaSort = sign > 0 ? "ascending" : "descending";
-  const numeric = heading.classList.contains("number");
-  const compare = numeric ? (a, b) => a - b : new Intl.Collator("en", { numeric: true }).compare;
-  const keyed = [...body.rows].map((row) => {
-    const cell = row.cells[heading.cellIndex];
-    return { row, key: numeric ? cell.dataset.key : cell.textContent };
-  });
-  // Empty cells come last, whichever way the rest go.
-  keyed.sort((a, b) => (a.key && b.key ? sign * compare(a.key, b.key) : !a.key - !b.key));
-  body.append(...keyed.map((each) => each.row));
-}
+const facts = jsonOf(byId("facts"));
+const features = () => tableNamed("features");
+const featureIds = () => features().column(features().columns[0].name);
+const featureRows = once(() => new Map(featureIds().map((id, row) => [id, row])));
+const featureName = (id) => features().column("name")[featureRows().get(id)] ?? id;
 
-function makeZoomable(frame) {
-  const svg = frame.querySelector("svg");
-  let zoom = 1;
-
-  // The point (x, y) of the frame stays where it is.
-  function zoomBy(factor, x = frame.clientWidth / 2, y = 0) {
-    const before = svg.getBoundingClientRect().width;
-    const [left, top] = [frame.scrollLeft + x, frame.scrollTop + y];
-    zoom = Math.min(Math.max(zoom * factor, 1), 6);
-    frame.classList.toggle("zoomed", zoom > 1);
-    const fitted = Math.min(frame.offsetWidth, svg.viewBox.baseVal.width);
-    svg.style.width = zoom > 1 ? `${zoom * fitted}px` : "";
-    const growth = svg.getBoundingClientRect().width / before;
-    const bounds = frame.getBoundingClientRect();
-    // Zooming shortens the frame, so it may have to come back into sight.
-    const shift = zoom > 1 ? Math.max(90 - bounds.top, 0) : 0;
-    scrollBy(0, -shift);
-    frame.scrollTo(left * growth - x, top * growth - y + shift);
-  }
-
-  for (const button of document.querySelectorAll("[data-zoom]")) {
-    button.addEventListener("click", () => zoomBy(Number(button.dataset.zoom), 0));
-  }
-  frame.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !event.metaKey) return;
-    event.preventDefault();
-    const { left, top } = frame.getBoundingClientRect();
-    zoomBy(Math.exp(-event.deltaY / 400), event.clientX - left, event.clientY - top);
-  }, { passive: false });
-  svg.addEventListener("pointermove", (event) => {
-    if (event.buttons === 1) frame.scrollBy(-event.movementX, -event.movementY);
-  });
-}
-
-async function draw(figure) {
-  const spec = JSON.parse(figure.firstElementChild.textContent);
-  // With `ast`, Vega interprets its expressions, so the page's policy need not allow eval.
-  await vegaEmbed(figure, spec, { renderer: "svg", actions: false, ast: true, hover: false });
-  if (figure.id === "pathways-figure") makeZoomable(figure);
-}
-
-for (const button of document.querySelectorAll("th button")) {
-  button.addEventListener("click", () => sortBy(button.parentNode));
-}
-Promise.all([...document.querySelectorAll("figure")].map(draw)).then(() => {
-  document.body.dataset.drawn = "true";
+const calledRows = once(() => {
+  const columns = ["driver", "hit", "changed"].map((name) => features().column(name)).filter(Boolean);
+  return featureIds().map((_, row) => columns.some((column) => column[row]));
 });
+
+// The row of results for a feature's id, or for an id of the network that a feature stands for.
+const rowOfId = once(() => {
+  const rows = new Map(featureRows());
+  features().column("ids")?.forEach((ids, row) => ids.forEach((id) => rows.has(id) || rows.set(id, row)));
+  return rows;
+});
+
+async function unzipped(script) {
+  const stream = new Blob([bytesOf(script.textContent)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+const networkIndex = once(async () =>
+  byId("network-index") ? unzipped(byId("network-index")) : { members: [], reactions: [], pathways: [] });
+
+function featureLink(id, name = featureName(id)) {
+  const row = rowOfId().get(id);
+  const look = calledRows()[row] ? `is-${features().column("direction")[row]}` : "";
+  return element("a", { href: "#", className: look, onclick: (event) => (event.preventDefault(), ask(id)) }, name);
+}
+
+Object.assign(STYLES, {
+  feature: (name, _, row) => featureLink(featureIds()[row], name),
+  features(ids) {
+    const effects = features().column(facts.effect);
+    const size = (id) => Math.abs(effects[rowOfId().get(id)]) || 0;
+    return STYLES.list(ids.toSorted((a, b) => size(b) - size(a)).map((id) => featureLink(id)), "; ");
+  },
+  region: (id) => (byId(id)?.matches(".region") ? element("a", { href: `#${id}` }, id) : id),
+  laplacian: (name) => name.replace(/^PC(?=\d)/, "Laplacian ").replace(/(?<=\d)-/, "−"),
+});
+Object.assign(FILTERED_AS, {
+  features: (ids) => ids.map(featureName),
+  laplacian: (name) => `${name} ${STYLES.laplacian(name)}`,
+});
+
+function openRegion(hash) {
+  const region = byId(hash.slice(1));
+  if (region?.matches(".region")) region.open = true;
+}
+openRegion(location.hash);
+addEventListener("click", (event) => openRegion(event.target.closest?.("a")?.hash ?? ""));
+
+// The input's rows, gathered by what became of them. No list is cut short.
+function showFates(mapping) {
+  const [inputs, matches, statuses] = ["input", "match", "status"].map((name) => mapping.column(name));
+  const fates = Map.groupBy(inputs, (_, row) => [...new Set([statuses[row], matches[row]])].join(" · "));
+  for (const [fate, names] of [...fates].sort((a, b) => b[1].length - a[1].length)) {
+    const list = element("p", { className: "aside" });
+    const fill = once(() => (list.textContent = names.join(" · ")));
+    const isShort = names.length <= 500;
+    const summary = element("summary", {}, element("b", {}, commas(names.length)), ` ${fate}`);
+    const open = isShort && !fate.includes("matched");
+    byId("fates").append(element("details", { open, ontoggle: fill, className: isShort ? "" : "long" }, summary, list));
+    if (isShort) fill();
+  }
+}
+if (byId("fates")) setTimeout(() => showFates(tableNamed("mapping")), 60);

@@ -1,0 +1,72 @@
+"""What the page needs of a network, whatever the run: names and reactions to search, and maps."""
+
+import gzip
+import json
+from base64 import b64encode
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from typing import Any
+
+from eigenpath.context.chemistry import Chemistry
+from eigenpath.errors import InputError
+from eigenpath.loader.network import Network
+from eigenpath.report.cache import cached
+from eigenpath.report.maps import map_title, pathway_scene
+from eigenpath.results.record import installed_version
+
+_MOST_STEPS = 120
+"""A larger pathway with no coordinates is slow to lay out, and is left to `Run.map`."""
+
+
+def network_data(network: Network) -> tuple[str, str]:
+    """The index and the maps, each as gzipped JSON in base64. They are made once per network."""
+    make = partial(_encoded, network)
+    identity = [network.fingerprint, [*network.pathways], bool(network.drawings)]
+    digest = sha256(json.dumps(identity).encode()).hexdigest()[:20]
+    text = cached(f"{digest}-{installed_version()}.txt", make) if network.fingerprint else make()
+    index, maps = text.split()
+    return index, maps
+
+
+def _encoded(network: Network) -> str:
+    maps = {}
+    for id, pathway in network.pathways.items():
+        if pathway.metabolic or id in network.drawings:
+            with suppress(InputError):  # too large, or empty
+                scene, caption = pathway_scene(network, id, _MOST_STEPS)
+                maps[id] = scene.geometry(map_title(network, id), caption)
+    parts = [json.dumps(each, separators=(",", ":")) for each in (_index(network, maps), maps)]
+    return "\n".join(b64encode(gzip.compress(each.encode(), 6, mtime=0)).decode() for each in parts)
+
+
+def _index(network: Network, maps: dict[str, Any]) -> dict[str, Any]:
+    chemistry = Chemistry(network)
+    nodes = {
+        "genes": network.nodes["genes"],
+        "compounds": network.with_anomers_merged().nodes["compounds"],
+    }
+    members = [
+        {
+            "id": id,
+            "names": list(network.catalogues[kind].names.get(id) or [id]),
+            "description": network.catalogues[kind].descriptions.get(id, ""),
+            "pathways": list(pathways),
+            "currency": id in network.currency,
+        }
+        for kind in ("genes", "compounds")
+        for id, pathways in nodes[kind].items()
+    ]
+    reactions = [
+        {
+            "id": each.id,
+            "equation": chemistry.equation(each),
+            "members": [*each.genes, *each.substrates, *each.products],
+        }
+        for each in map(chemistry.reaction, chemistry.network.nodes["reactions"])
+    ]
+    pathways = [
+        {"id": id, "title": each.name, "metabolic": each.metabolic, "drawn": id in maps}
+        for id, each in network.pathways.items()
+    ]
+    return {"members": members, "reactions": reactions, "pathways": pathways}
