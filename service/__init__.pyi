@@ -15,6 +15,7 @@ from .errors import SourceError as SourceError
 from .errors import StoreError as StoreError
 from .loader.kegg.read import read_kgml as read_kgml
 from .loader.network import Network as Network
+from .loader.read import read_network as read_network
 from .readers import read_sets as read_sets
 from .readers import write_sets as write_sets
 from .results.run import GeneRun as GeneRun

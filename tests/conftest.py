@@ -17,6 +17,14 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_downloads_of_data(tmp_path_factory):
+    """Models and id tables come from an empty folder, unless a test serves them itself."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EIGENPATH_DATA_MIRROR", str(tmp_path_factory.mktemp("mirror")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real data and R's results, which is not part of the project."""

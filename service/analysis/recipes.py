@@ -1,6 +1,9 @@
 """Which recipe a job follows."""
 
 from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 from eigenpath.analysis.genes.default import analyse_gene_samples
 from eigenpath.analysis.genes.ranked import analyse_gene_ranking
@@ -29,4 +32,8 @@ def analyse(job: Job) -> Result:
     recipe = _RECIPES.get((job.request.kind, data, method))
     if recipe is None:
         raise InputError("--published does not apply to a results table of metabolites.")
-    return recipe(job)
+    result = recipe(job)
+    if result.record.fold_changes == "standard deviations":
+        # Differences of z-scores served to rank the regions, but they are no fold changes.
+        return replace(result, features=result.features.assign(log2_fold_change=np.nan))
+    return result

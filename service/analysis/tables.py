@@ -37,7 +37,7 @@ def value_tables(measurements: Measurements, kept: Flags | None = None) -> dict[
     )
     means = {
         group: values.loc[:, mask].mean(axis=1)
-        for group, mask in zip(design.groups or ["all"], design.group_masks, strict=True)
+        for group, mask in zip(design.conditions or ["all"], design.group_masks, strict=True)
     }
     return {"values": values if kept is None else values[kept], "group_means": pd.DataFrame(means)}
 

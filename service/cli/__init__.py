@@ -5,6 +5,7 @@ Commands import what they need when they run, so that `--help` loads no numerica
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -41,6 +42,10 @@ def main() -> None:
     # A command makes a million small objects and few cycles, so frequent collections only cost.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        # Results hold signs such as ≤ and →, which the code page of a Windows pipe lacks.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     log = logging.getLogger("eigenpath")
     log.addHandler(_Notes())
     log.setLevel(logging.INFO)
@@ -49,6 +54,11 @@ def main() -> None:
         cli(prog_name="eigenpath")
     except EigenpathError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit(
+            "Error: This needs more memory than is free. Close other programs, or use fewer "
+            "samples (--where), fewer pathways (--within) or fewer sets."
+        )
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"Error: {where}{error.strerror or error}.")

@@ -34,8 +34,8 @@ _analysis_options = together(
     click.option("--block", metavar="COLUMN", help="The pairs or batches."),
     click.option("--covariate", multiple=True, metavar="COLUMN ...", help="Adjust for these."),
     click.option("--differs-by", metavar="COLUMN", help="Test whether the response differs by it."),
-    click.option("--formula", metavar="TEXT", help="Any linear design, as in '~ strain * time'."),
-    click.option("--contrast", metavar="TEXT", help="What to test in that design."),
+    click.option("--formula", metavar="TEXT", help="Any linear design, as '~ batch + genotype * diet'."),
+    click.option("--contrast", metavar="TEXT", help="The coefficient, combination or term to test."),
     click.option("--replicate", metavar="COLUMN", help="Merge the lanes or cells that share it."),
     click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Use only these samples."),
     click.option(
@@ -111,21 +111,25 @@ def enrich(
     **choice: Any,
 ) -> None:
     """Test the list in FILE for over-representation in pathways or other sets."""
-    from eigenpath.cli.printing import print_table
+    from eigenpath.cli.printing import print_notes, print_table
+    from eigenpath.request.options import SetChoice
 
     if single_sample == bool(background) or not (network or sets):
         raise click.UsageError("Give --background or --single-sample, and --network or --sets.")
+    if sets:
+        SetChoice.parse(choice).refuse(" ".join(SetChoice.cuts()), "with your own sets")
     content = None
     library: Any = sets
     if network:
-        choice["pathways"] = choice["threshold"] is None and not choice["step"]
+        choice["pathways"] |= choice["threshold"] is None and not choice["step"]
         with ep.connect() as graph:
             content, library = graph.network(network), sets or graph.sets(network, **choice)
-    if single_sample:
-        print_table(ep.single_sample_enrichment(file, library, network=content), form)
-    else:
+    if background:
         table = ep.over_representation(file, background, library, of=choice["of"], network=content)
-        print_table(table, form)
+    else:
+        table = ep.single_sample_enrichment(file, library, of=choice["of"], network=content)
+    print_notes(table.attrs.get("notes", []))
+    print_table(table, form)
 
 
 @click.command()
@@ -164,8 +168,6 @@ def demo(output: Path) -> None:
 
     with ep.connect() as graph:
         result = run_demo(graph, output)
-    result.genes.export(output)
-    result.metabolites.export(output / "metabolites")
     print_run(result.genes, output)
     click.echo()
     print_run(result.metabolites, output / "metabolites")

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import zip_longest
 from pathlib import Path
@@ -33,10 +34,14 @@ def print_table(table: pd.DataFrame, form: str = "table") -> None:
         click.echo(_aligned(table))
 
 
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(_wrapped(f"Note: {note}"), err=True)
+
+
 def print_run(run: Run, output: Path | None = None) -> None:
     """The run's summary. `output` is the folder that it was exported to, if any."""
-    for note in run.record.notes:
-        click.echo(_wrapped(f"Note: {note}"), err=True)
+    print_notes(run.record.notes)
     used = run.mapping["status"].str.startswith("used").sum()
     sets = f"{len(run.sets):,} {run.record.sets}"
     click.secho(f"Run {run.name}" + f" on {run.record.network}" * bool(run.network), bold=True)

@@ -55,6 +55,19 @@ def export(run: str, output: Path, figures: bool, view: "ViewKind") -> None:
     click.echo(f"Wrote {output / 'report.html'}, and the tables beside it.", err=True)
 
 
+@runs.command("map")
+@click.argument("run")
+@click.argument("pathway")
+@click.option("-o", "--output", type=NEW_FILE, required=True, metavar="FILE", help=".svg or .png")
+def draw_map(run: str, pathway: str, output: Path) -> None:
+    """Draw a PATHWAY, given by its id or title, with a RUN's changes on it."""
+    from eigenpath.export.writer import write_file
+
+    with ep.connect() as graph:
+        write_file(output, graph.run(run).map(pathway).save)
+    click.echo(f"Wrote {output}.", err=True)
+
+
 @runs.command()
 @click.argument("run")
 def delete(run: str) -> None:

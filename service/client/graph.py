@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
@@ -13,9 +12,8 @@ import neo4j
 import pandas as pd
 
 from eigenpath.analysis.compare import Comparison, compare_runs
-from eigenpath.client.progress import progress_bar
 from eigenpath.client.workspace import Workspace
-from eigenpath.errors import InputError, SourceError
+from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
 from eigenpath.request.inputs import (
     Conditions,
@@ -38,7 +36,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 log = logging.getLogger("eigenpath")
-_ORGANISM_CODE = re.compile("[A-Za-z]{2,4}")
 
 
 def connect(
@@ -80,15 +77,26 @@ class Graph:
         name: str | None = None,
         *,
         replace: bool = False,
+        download_ids: bool = False,
     ) -> Network:
-        """Load an organism from KEGG, or KGML files, under `name` or else the organism's code."""
-        network = source if isinstance(source, Network) else self._read(os.fspath(source))
+        """Put a network in the graph. Loading the same content again only adds what it lacked.
+
+        Args:
+            source: A KEGG organism code, a named model such as "human-gem", KGML files, an SBML
+                file, or a network that has been read.
+            name: The name to store it under. The default is the organism's or the model's.
+            replace: Replace other content of that name. Its runs keep their network.
+            download_ids: Download tables of other databases' ids for a local source too.
+
+        >>> graph.load("input/kgml", "demo").organism
+        'demo'
+        """
+        from eigenpath.client.sources import obtain_network
+
+        network = obtain_network(source, self._settings, download_ids=download_ids)
         name = network.organism if name is None else name
-        log.info(
-            self._database.write(partial(save_network, network=network, name=name, replace=replace))
-        )
-        if all(pathway.overview for pathway in network.pathways.values()):
-            log.warning(f"{name} has only overview maps, so its sets and views use those.")
+        save = partial(save_network, network=network, name=name, replace=replace)
+        log.info(self._database.write(save))
         return network
 
     def unload(self, name: str) -> None:
@@ -287,22 +295,6 @@ class Graph:
     ) -> pd.DataFrame:
         """Run a named query or Cypher. It cannot change the graph unless `write` is set."""
         return run_query(self._database, query, {**(parameters or {}), **more}, write)
-
-    def _read(self, source: str) -> Network:
-        from eigenpath.loader.kegg.read import read_kgml
-
-        if Path(source).expanduser().exists():
-            return read_kgml(source)
-        if not _ORGANISM_CODE.fullmatch(source):
-            raise SourceError(
-                f"{source} is no file or folder, and no KEGG organism code such as sce or hsa."
-            )
-        from eigenpath.loader.kegg.download import KEGG_REST, download
-
-        with progress_bar(f"Downloading {source} from KEGG") as progress:
-            url = self._settings.kegg_url or KEGG_REST
-            folder = download(source, self._settings.home / "kegg", url=url, progress=progress)
-        return read_kgml(folder)
 
 
 def _arguments(local_names: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from eigenpath.client.graph import Graph
 from eigenpath.demo.network import ORGANISM, write_kgml
-from eigenpath.demo.simulate import PLANTED, simulate
-from eigenpath.readers import write_table
+from eigenpath.demo.simulate import PLANTED, Simulation, simulate
+from eigenpath.export.contents import table_files
+from eigenpath.export.writer import write_folder
+from eigenpath.loader.read import read_network
 from eigenpath.results.run import GeneRun, MetaboliteRun
 
 
@@ -21,24 +24,29 @@ class Demo:
     verdict: str
 
 
-def run_demo(graph: Graph, folder: Path) -> Demo:
-    """The input files are left in `folder/input`, as examples of what eigenpath reads."""
-    folder = folder / "input"
-    write_kgml(folder / "kgml")
-    simulation = simulate(graph.load(folder / "kgml", ORGANISM))
-    for name in ("counts", "intensities", "samples"):
-        write_table(getattr(simulation, name), folder / f"{name}.tsv")
+def _write_inputs(folder: Path) -> tuple[Path, Simulation]:
+    with TemporaryDirectory() as scratch:
+        write_kgml(Path(scratch))
+        simulation = simulate(read_network(scratch))
+        maps = {f"kgml/{file.name}": file.read_bytes() for file in Path(scratch).iterdir()}
+    tables = {name: getattr(simulation, name) for name in ("counts", "intensities", "samples")}
+    return write_folder(folder, {**maps, **table_files(tables)}, export="demo"), simulation
 
+
+def run_demo(graph: Graph, folder: Path) -> Demo:
+    """Export the runs to `folder`, with their inputs in `input/` as examples of what is read."""
+    inputs, simulation = _write_inputs(folder / "input")
+    graph.load(inputs / "kgml", ORGANISM)
     earlier = {name for name, on in graph.runs()[["run", "network"]].to_numpy() if on == ORGANISM}
 
     def options(name: str) -> dict[str, Any]:
-        shared = {"samples": folder / "samples.tsv", "network": ORGANISM, "case": "anaerobic"}
+        shared = {"samples": inputs / "samples.tsv", "network": ORGANISM, "case": "anaerobic"}
         return shared | {"name": name, "replace": name in earlier}
 
-    genes = graph.analyze_genes(folder / "counts.tsv", **options("demo"))
-    graph.analyze_genes(folder / "counts.tsv", pathways=True, **options("demo-pathways"))
+    genes = graph.analyze_genes(inputs / "counts.tsv", output=folder, **options("demo"))
+    graph.analyze_genes(inputs / "counts.tsv", pathways=True, **options("demo-pathways"))
     metabolites = graph.analyze_metabolites(
-        folder / "intensities.tsv", **options("demo-metabolites")
+        inputs / "intensities.tsv", output=folder / "metabolites", **options("demo-metabolites")
     )
 
     planted = pd.Series(simulation.planted_genes)

@@ -76,7 +76,7 @@ class Record(Request):
     cutoffs: Cutoffs = Cutoffs()
     scale: str | None = None
     fold_changes: FoldChanges = "log2"
-    """The unit of `log2_fold_change`. With logs of an unknown base, log2 is only assumed."""
+    """The unit of the values. Z-scores give no fold changes, and logs may be of another base."""
     preparation: list[str] = []
     """How the values were filtered and normalised, in sentences for a methods section."""
     resamples: int

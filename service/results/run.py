@@ -28,6 +28,27 @@ class Run(Result):
 
         return pathway_view(self, kind, radius)
 
+    def region_graph(self, region: str) -> "nx.DiGraph[str]":
+        """A region's reactions, compounds and genes, with this run's changes on them.
+
+        >>> kinds = dict(graph.run("demo").region_graph("R1").nodes(data="kind"))
+        >>> sorted(set(kinds.values()))
+        ['compound', 'gene', 'reaction']
+        """
+        from eigenpath.context.regions import region_graph
+
+        return region_graph(self, region)
+
+    def map(self, pathway: str) -> "Figure":
+        """A pathway, given by its id or title, drawn with this run's changes on it.
+
+        >>> graph.run("demo").map("TCA cycle").save("tca.svg")  # doctest: +ELLIPSIS
+        ...
+        """
+        from eigenpath.report import map_figure
+
+        return map_figure(self, pathway)
+
     def figures(self) -> "dict[str, Figure]":
         """The report's figures by name. Each shows in a notebook, and saves as SVG or PNG."""
         from eigenpath.report import run_figures

@@ -51,6 +51,7 @@ def test_no_id_looks_like_one_of_keggs(network):
 def test_every_name_finds_its_own_compound(network):
     names = network.catalogues["compounds"].names
     expected = {name: (id,) for id in names for name in names[id]}
-    assert match_compounds(list(expected), network=network).table["ids"].tolist() == [
+    matching = match_compounds(list(expected), network=network, published=True)
+    assert matching.table["ids"].tolist() == [
         *expected.values()
     ]

@@ -81,7 +81,7 @@ def published_gene_samples(job: Job) -> Result:
         driver=drivers,
     )
     if not fit.directed:
-        genes["group"] = np.array(design.groups[1:])[fit.largest_effect]
+        genes["group"] = np.array(design.effect_names)[fit.largest_effect]
 
     record = job.record(**measured.findings, resamples=permutations, rule=rule, s0=test.s0)
     record.notes.append(_FALSE_ALARMS)
