@@ -15,6 +15,7 @@ from eigenpath.cli.shared import (
     cut_options,
     format_option,
     given,
+    open_graph,
     output_option,
     together,
 )
@@ -34,8 +35,12 @@ _analysis_options = together(
     click.option("--block", metavar="COLUMN", help="The pairs or batches."),
     click.option("--covariate", multiple=True, metavar="COLUMN ...", help="Adjust for these."),
     click.option("--differs-by", metavar="COLUMN", help="Test whether the response differs by it."),
-    click.option("--formula", metavar="TEXT", help="Any linear design, as '~ batch + genotype * diet'."),
-    click.option("--contrast", metavar="TEXT", help="The coefficient, combination or term to test."),
+    click.option(
+        "--formula", metavar="TEXT", help="Any linear design, as '~ batch + genotype * diet'."
+    ),
+    click.option(
+        "--contrast", metavar="TEXT", help="The coefficient, combination or term to test."
+    ),
     click.option("--replicate", metavar="COLUMN", help="Merge the lanes or cells that share it."),
     click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Use only these samples."),
     click.option(
@@ -70,7 +75,7 @@ def genes(table: tuple[Path, ...], **options: Any) -> None:
     """
     from eigenpath.cli.printing import print_run
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         print_run(graph.analyze_genes(_one_or_all(table), **given(options)), options["output"])
 
 
@@ -88,7 +93,7 @@ def metabolites(table: tuple[Path, ...], **options: Any) -> None:
     """Find the changed metabolites, regions and likely blocks in a metabolite TABLE."""
     from eigenpath.cli.printing import print_run
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         print_run(
             graph.analyze_metabolites(_one_or_all(table), **given(options)), options["output"]
         )

@@ -5,8 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-import eigenpath as ep
-from eigenpath.cli.shared import FILE, FOLDER, NEW_FILE, choice_of, format_option, output_option
+from eigenpath.cli.shared import (
+    FILE,
+    FOLDER,
+    NEW_FILE,
+    choice_of,
+    format_option,
+    open_graph,
+    output_option,
+)
 
 if TYPE_CHECKING:
     from eigenpath.context.views import ViewKind
@@ -23,7 +30,7 @@ def list_runs(form: str) -> None:
     """List the runs."""
     from eigenpath.cli.printing import print_table
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         print_table(graph.runs(), form)
 
 
@@ -33,7 +40,7 @@ def show(run: str) -> None:
     """Print a RUN's summary."""
     from eigenpath.cli.printing import print_run
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         print_run(graph.run(run))
 
 
@@ -50,7 +57,7 @@ def show(run: str) -> None:
 )
 def export(run: str, output: Path, figures: bool, view: "ViewKind") -> None:
     """Write a RUN's tables, view and report."""
-    with ep.connect() as graph:
+    with open_graph() as graph:
         graph.run(run).export(output, figures=figures, view=view)
     click.echo(f"Wrote {output / 'report.html'}, and the tables beside it.", err=True)
 
@@ -63,7 +70,7 @@ def draw_map(run: str, pathway: str, output: Path) -> None:
     """Draw a PATHWAY, given by its id or title, with a RUN's changes on it."""
     from eigenpath.export.writer import write_file
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         write_file(output, graph.run(run).map(pathway).save)
     click.echo(f"Wrote {output}.", err=True)
 
@@ -72,7 +79,7 @@ def draw_map(run: str, pathway: str, output: Path) -> None:
 @click.argument("run")
 def delete(run: str) -> None:
     """Delete a RUN from the graph."""
-    with ep.connect() as graph:
+    with open_graph() as graph:
         graph.delete_run(run)
     click.echo(f"Deleted {run}.")
 
@@ -88,7 +95,7 @@ def compare(names: tuple[str, ...], enrich: Path | None, output: Path | None) ->
     from eigenpath.cli.printing import print_table
     from eigenpath.readers import write_table
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         comparison = graph.compare(*names)
     tables = {
         "Overlap": comparison.overlaps,
@@ -122,7 +129,7 @@ def joint(gene_run: str, metabolite_run: str, output: Path | None, form: str) ->
     from eigenpath.context.views import joint_view
     from eigenpath.export.runs import write_graphml
 
-    with ep.connect() as graph:
+    with open_graph() as graph:
         meetings = graph.joint(gene_run, metabolite_run)
     shown = ["gene", "gene_direction", "reaction_id", "role", "compound", "compound_direction"]
     print_table(meetings[shown] if form == "table" else meetings, form)

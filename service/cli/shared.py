@@ -2,14 +2,25 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from eigenpath.client.graph import Graph
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
+
+
+def open_graph() -> "Graph":
+    """The graph of the `EIGENPATH_*` settings, for one command."""
+    from eigenpath.client.graph import Graph
+    from eigenpath.server.settings import Settings
+
+    return Graph(None, Settings(), lazy=True)
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -56,10 +56,13 @@ def connect(
 class Graph:
     """Networks, sets and runs in one Neo4j database. Use it in a `with` block, or `close` it."""
 
-    def __init__(self, target: str | neo4j.Driver | None, settings: Settings) -> None:
+    def __init__(
+        self, target: str | neo4j.Driver | None, settings: Settings, *, lazy: bool = False
+    ) -> None:
+        """With `lazy`, as in a command, runs and networks can be used only until it is closed."""
         self._settings = settings
         self._database = Database(target, settings)
-        self._workspace = Workspace(self._database)
+        self._workspace = Workspace(self._database, lazy)
 
     def close(self) -> None:
         """The built-in server keeps running, and a driver that was passed in stays open."""

@@ -42,7 +42,9 @@ class Workspace:
     """Networks and collections never change, so each is read from the graph only once."""
 
     database: Database
-    _networks: dict[tuple[str, str], StoredNetwork] = field(default_factory=dict)
+    lazy: bool = False
+    """Fetch each part of a network only on use. That is quicker, but needs the connection."""
+    _networks: dict[tuple[str, str, object], StoredNetwork] = field(default_factory=dict)
     _collections: dict[tuple[str, str, SetChoice, bool], Collection] = field(default_factory=dict)
 
     def network(self, name: str) -> StoredNetwork:
@@ -141,9 +143,10 @@ class Workspace:
 
     def _network(self, execute: Execute, name: str) -> StoredNetwork:
         owner = require(execute, "network", name)
-        key = name, owner["prefix"]
+        key = name, owner["prefix"], owner.get("revision")  # loading again can add ids
         if key not in self._networks:
-            self._networks[key] = read_network(execute, owner)
+            later = self.database.read if self.lazy else None
+            self._networks[key] = read_network(execute, owner, later)
         return self._networks[key]
 
 
