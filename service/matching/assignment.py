@@ -10,6 +10,8 @@ SYMBOL = "symbol"
 ALIAS = "alias"
 SEVERAL = "several names"
 STANDARD = "labelled standard"
+INDIRECT_IDS = ("HMDB id", "PubChem id")
+"""These reach a network through other people's tables, which err more often than names do."""
 
 
 class Assignment(NamedTuple):
@@ -21,7 +23,8 @@ class Assignment(NamedTuple):
     failure: str = "unknown"
     """The status, if there are no ids."""
     synonym: int | None = None
-    """If the label is a compound's name: which of its names, with 0 for the primary one."""
+    """Which of a compound's names the label is, from 0 for the primary one. HMDB and PubChem ids
+    are numbered after the names."""
 
 
 UNKNOWN = Assignment()

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.resources import files
 
 _AMINO_ACIDS = {
     "ala": "alanine", "arg": "arginine", "asn": "asparagine", "asp": "aspartate",
@@ -77,6 +79,7 @@ _SUBSTITUENTS = re.compile(f"^{_SUBSTITUENT}-{_SUBSTITUENT}")
 _ROTATION = re.compile(r"(?:(?<=\b[dl])|(?<=\bdl)|(?<=\([rs]\)))-?\([+-]\)-?|\((?:±|\+/?-)\)-?")
 _TRAILING_ADJECTIVE = re.compile(r"(.+?)[ _-](oxidi[sz]ed|reduced)(?: form)?")
 _SUGAR_LOCANT = re.compile(r"(?<!\w)([235])(?=-(?:deoxy|methylthio|(?:mono|di|tri)?phosphate))")
+_FORMULA = re.compile(r" (?:\(n-C[\w:]+\)|C\d+H\d+(?:[A-Z][a-z]?\d*)*)$")
 _GROUP = r"hydroxy|methoxy|methyl|amino|keto|oxo|phospho|thio|phenyl|indole|imidazole"
 _ABBREVIABLE = re.compile(rf"(\d|alpha|beta|gamma)-((?:{_GROUP})+)([a-z]+)")
 # `d18:1` is a chain of a sphingolipid, and not eighteen atoms of deuterium.
@@ -121,6 +124,24 @@ def unusual_form(skeleton: str) -> str | None:
     if skeleton.endswith((*_AMINO_ACIDS, *_AMINO_ACIDS.values())):
         return "d"
     return "l" if skeleton.startswith(_D_SUGARS) else None
+
+
+def everyday_synonyms(name: str) -> list[str]:
+    """The plain names that `synonyms.txt` lists on one line with this one."""
+    [spelling] = spellings([name])
+    return _synonyms_by_spelling().get(spelling, [])
+
+
+@cache
+def _synonyms_by_spelling() -> dict[str, list[str]]:
+    text = files(__package__).joinpath("synonyms.txt").read_text(encoding="utf-8")
+    groups = [plain(line).split("; ") for line in text.splitlines() if line[:1] not in ("", "#")]
+    return {spelling: names for names in groups for spelling in spellings(names)}
+
+
+def without_formula(name: str) -> str:
+    """A model's name without the formula or chain that it ends in: `Hexadecanoate (n-C16:0)`."""
+    return _FORMULA.sub("", name)
 
 
 def initials(name: str) -> set[str]:
@@ -192,7 +213,8 @@ def _without_abbreviations(name: str) -> str:
         deoxy = "deoxy" if nucleotide[1] else ""
         count = {"m": "", "d": "di", "t": "tri"}[nucleotide[3]]
         return f"{deoxy}{_NUCLEOSIDES[nucleotide[2]]} 5'-{count}phosphate"
-    name = _SUGAR_CODE.sub(lambda code: _SUGARS[code[0]], name)
+    if len(name) > 4:  # alone, a short code may be anything: GLCA is a bile acid
+        name = _SUGAR_CODE.sub(lambda code: _SUGARS[code[0]], name)
     return _PHOSPHATE_CODE.sub(r" \1-phosphate", name)
 
 

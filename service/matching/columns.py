@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from eigenpath.matching.assignment import ALIAS
+from eigenpath.matching.assignment import ALIAS, INDIRECT_IDS
 from eigenpath.matching.labels import BLANKS
 from eigenpath.matching.lookup import Lookup
 
@@ -21,6 +21,8 @@ class Column(NamedTuple):
     cells: list[str]
     holds_ids: bool = False
     """As opposed to names, which are weaker evidence."""
+    indirect: bool = False
+    """Whether the ids are weaker still."""
 
 
 def text_columns(frame: pd.DataFrame | None) -> list[Column]:
@@ -36,7 +38,7 @@ def readable(columns: Sequence[Column], lookup: Lookup, *, trusted: bool = False
     A `trusted` column is the only one that a map offers, so it need not prove itself.
     """
     ranked = []
-    for header, cells, _ in columns:
+    for header, cells, *_ in columns:
         distinct = [cell for cell in dict.fromkeys(cells) if cell.casefold() not in BLANKS]
         sample = distinct[:: len(distinct) // _SAMPLE + 1]
         named = trusted or _ID_HEADER.search(header)
@@ -51,8 +53,10 @@ def readable(columns: Sequence[Column], lookup: Lookup, *, trusted: bool = False
         if named or convincing:
             holds_ids = 2 * sum(how.endswith(" id") for how in hows) > len(hows)
             holds_own_ids = holds_ids and lookup.own_id in hows
-            rank = holds_ids, holds_own_ids, len(hows) / len(sample) * len(distinct)
-            ranked.append((rank, Column(header, cells, holds_ids)))
+            indirect = 2 * sum(how in INDIRECT_IDS for how in hows) > len(hows)
+            coverage = len(hows) / len(sample) * len(distinct)
+            rank = holds_ids, not indirect, holds_own_ids, coverage
+            ranked.append((rank, Column(header, cells, holds_ids, indirect)))
     return [column for _, column in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 
 

@@ -8,6 +8,7 @@ from eigenpath.loader.xrefs.databases import DATABASES, database_named
 from eigenpath.matching import chemistry
 from eigenpath.matching.assignment import (
     DAMAGED,
+    INDIRECT_IDS,
     SEVERAL,
     UNKNOWN,
     Assignment,
@@ -29,7 +30,7 @@ _ID = re.compile(
 _SEPARATORS = " ,;/|"
 _ID_AND_NAME = re.compile(rf"(?<![a-z\d])(?:{_ID.pattern})(?![a-z\d])")
 # A model's file adds a prefix and a compartment to an id: `M_glc__D_c`, `MAM01965c`, `pyr[m]`.
-_IN_COMPARTMENT = re.compile(r"(?:m_)?(.+?)(?:_[a-z]|\[[a-z]\]|(?<=\d{5})[a-z])?")
+_IN_COMPARTMENT = re.compile(r"(?:M_)?(.+?)(?:_[a-z]|\[[a-z]\]|(?<=\d{5})[a-z])?")
 _INITIALS = re.compile(r"(?:\d|[abg]|alpha|beta|gamma)-[a-z]{2,5}")
 _REMARK = re.compile(r"(.+?)(?: [(\[]([^()]+(?:\([^()]*\))?)[)\]]|, ([a-z]+))")
 _CHAINS = re.compile(r"\d:\d")
@@ -78,7 +79,7 @@ class CompoundLookup(NetworkLookup):
         isomer = self._names.choose(chemistry.plain(name), name)
         if self._names.reacting.isdisjoint(isomer.ids):
             return generic
-        return Assignment(isomer.ids, f"{generic.how}, {isomer.how}", isomer.candidates)
+        return isomer._replace(how=f"{generic.how}, {isomer.how}", synonym=generic.synonym)
 
     def _find_in_catalogue(self, label: str, key: str) -> Assignment:
         if (found := self._find_ids(key)) is not UNKNOWN:
@@ -98,7 +99,7 @@ class CompoundLookup(NetworkLookup):
                 return found
             rest = f"{name[: beside.start()]} {name[beside.end() :]}"
             return self._find_name(rest.replace("( )", "").strip(" _:-"))
-        return self._find_model_id(key)
+        return self._find_model_id(label.strip())
 
     def _find_ids(self, key: str) -> Assignment:
         """The compounds of a label that is nothing but ids."""
@@ -116,18 +117,25 @@ class CompoundLookup(NetworkLookup):
         ids, how = self._xrefs.get(f"{database}:{id}"), f"{_TITLES[database]} id"
         if not ids:
             return UNKNOWN
-        return chosen(ids, (), how) if self.published else self._names.choose_among(ids, how)
+        if self.published:
+            return chosen(ids, (), how)
+        found = self._names.choose_among(ids, how)
+        if how in INDIRECT_IDS and found.ids:
+            names = self.catalogue.names.get(found.ids[0], ())
+            return found._replace(synonym=len(names) + int(id.removeprefix("hmdb")))
+        return found
 
-    def _find_model_id(self, key: str) -> Assignment:
-        """These have no fixed form, and many are words, so they are tried after the names."""
-        bare = _IN_COMPARTMENT.fullmatch(key)
-        for id in (key, bare[1]) if bare else (key,):
-            if id in self._ids:
-                return Assignment((self._ids[id],), self.own_id)
+    def _find_model_id(self, label: str) -> Assignment:
+        """Many look like words, so they come after names, and case counts: `Cit` is no `cit`."""
+        bare = _IN_COMPARTMENT.fullmatch(label)
+        for id in (label, bare[1]) if bare else (label,):
+            if self.has(id):
+                return Assignment((id,), self.own_id)
             # Older files and Human-GEM write BiGG's `glc__D` as `glc_D`.
             for spelling in (id, id.replace("__", "_"), id.replace("_", "__")):
-                if (found := self._find_xref("bigg", spelling)) is not UNKNOWN:
-                    return found
+                ids = self._xrefs.get(f"bigg:{spelling}".casefold(), [])
+                if any(f"bigg:{spelling}" in self.catalogue.xrefs[each] for each in ids):
+                    return self._names.choose_among(ids, "BiGG id")
         return UNKNOWN
 
     def _find_name(self, name: str, written: str = "") -> Assignment:
@@ -155,6 +163,8 @@ class CompoundLookup(NetworkLookup):
         outer, inner = self._find_name(head), self._names.choose(bracket)
         if inner.ids and inner.ids != outer.ids:
             names = [chemistry.plain(name) for name in self.catalogue.names.get(inner.ids[0], ())]
+            if not self.published:
+                names += chemistry.everyday_synonyms(bracket)
             if any(head in name or SequenceMatcher(a=head, b=name).ratio() > 0.8 for name in names):
                 return Assignment(inner.ids, "name in brackets", outer.ids)
             if outer.ids and len(bracket) > 5:  # a short one is some lab's abbreviation

@@ -52,12 +52,12 @@ def weigh(
     if mapper:
         rows.read_map(mapper, labels, rows.all, "id map")
     for column in reversed(beside):  # the best column speaks last
-        if column.holds_ids:
+        if column.holds_ids and not column.indirect:
             rows.read_column(column, rows.all)
-    for column in names:
+    for column in names + [column for column in beside if column.indirect]:
         rows.read_column(column, rows.unassigned())
     if mapper:
-        for header, cells, _ in columns:
+        for header, cells, *_ in columns:
             numbered = lookup.number_prefix(header) is not None
             gaps = [row for row in rows.unassigned() if numbered or not cells[row].isdecimal()]
             rows.read_map(mapper, cells, gaps, f"id map of {header}")
@@ -110,4 +110,4 @@ class _OpenRows:
         if found.how == ALIAS:
             how += f", {ALIAS}"
         candidates = (*present.ids, *present.candidates, *found.candidates)
-        self.assignments[row] = chosen(found.ids, candidates, how)
+        self.assignments[row] = chosen(found.ids, candidates, how)._replace(synonym=found.synonym)

@@ -39,23 +39,14 @@ class CompoundNames:
         self.reacting = {self._same.get(id, id) for side in SIDES for id, _ in network.edges[side]}
 
     def choose(self, name: str, written: str = "") -> Assignment:
-        """Look up a plain name. What reacts beats what is on a map, and that the closer name."""
-        [skeleton] = chemistry.skeletons([name])
-        found = self._candidates(name, skeleton)
-        if len(written) < 5:  # CO is not Co
-            found = {id: found[id] for id in found if written in self._names.get(id, ())} or found
-        if not found:
-            return UNKNOWN
-        best = self._best(found)
-        if len(best) > 1 and found[best[0]] in _ISOMERS:
-            generic = [id for id in found if found[id] < _Distance.STEREOISOMER]
-            best = self._usual(best) or [id for id in generic if id in self._maps] or best
-        distance = found[best[0]]
-        if len(best) > 1:
-            return ambiguous(found, distance.how)
-        in_network = distance in _ISOMERS and best[0] in self._maps
-        how = distance.how + (" in the network" if in_network else "")
-        return chosen(best, found, how)._replace(synonym=self._synonym(best[0], skeleton))
+        """Look up a plain name, or else its everyday synonyms."""
+        found = self._choose(name, written)
+        if found.ids or self._published:
+            return found
+        for synonym in chemistry.everyday_synonyms(name):
+            if (other := self._choose(synonym)).ids:
+                return other._replace(how="everyday name")
+        return found
 
     def choose_among(self, ids: Collection[str], how: str) -> Assignment:
         """The one compound that is meant, of those that share another database's id."""
@@ -72,6 +63,25 @@ class CompoundNames:
     def are_isomers(self, first: str, second: str) -> bool:
         """Whether two compounds have a name in common, but for its stereo descriptors."""
         return not set(self._skeletons(first)).isdisjoint(self._skeletons(second))
+
+    def _choose(self, name: str, written: str = "") -> Assignment:
+        """What reacts beats what is on a map, and that beats the closer name."""
+        [skeleton] = chemistry.skeletons([name])
+        found = self._candidates(name, skeleton)
+        if len(written) < 5:  # CO is not Co
+            found = {id: found[id] for id in found if written in self._names.get(id, ())} or found
+        if not found:
+            return UNKNOWN
+        best = self._best(found)
+        if len(best) > 1 and found[best[0]] in _ISOMERS:
+            generic = [id for id in found if found[id] < _Distance.STEREOISOMER]
+            best = self._usual(best) or [id for id in generic if id in self._maps] or best
+        distance = found[best[0]]
+        if len(best) > 1:
+            return ambiguous(found, distance.how)
+        in_network = distance in _ISOMERS and best[0] in self._maps
+        how = distance.how + (" in the network" if in_network else "")
+        return chosen(best, found, how)._replace(synonym=self._synonym(best[0], skeleton))
 
     def _best(self, found: Mapping[str, _Distance]) -> list[str]:
         def rank(id: str) -> tuple[bool, bool, bool, int]:
@@ -139,8 +149,12 @@ class CompoundNames:
     @cached_property
     def _by_skeleton(self) -> dict[str, list[tuple[str, str]]]:
         """Each id and plain name, by the key that stereoisomers share."""
-        ids = [self._same.get(id, id) for id, names in self._names.items() for _ in names]
-        plain = [chemistry.plain(name) for names in self._names.values() for name in names]
+        named = [(id, name) for id, names in self._names.items() for name in names]
+        if not self._published:
+            shortened = ((id, name, chemistry.without_formula(name)) for id, name in named)
+            named += [(id, short) for id, name, short in shortened if short != name]
+        ids = [self._same.get(id, id) for id, _ in named]
+        plain = [chemistry.plain(name) for _, name in named]
         entries = defaultdict(list)
         for id, name, key in zip(ids, plain, chemistry.skeletons(plain), strict=False):
             entries[key].append((id, name))

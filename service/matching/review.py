@@ -47,25 +47,25 @@ def narrow_generic_ids(evidence: Evidence, lookup: CompoundLookup) -> None:
     for row, found in enumerate(evidence.assignments):
         if lookup.is_final(found) or not lookup.is_generic(found):
             continue
-        for header, cells, _ in evidence.names:
+        for header, cells, *_ in evidence.names:
             named = lookup.find(cells[row])
             if lookup.is_less_specific(found, named):
                 evidence.assignments[row] = chosen(named.ids, found.ids, f"{header} column")
                 break
         else:
-            if found.synonym is None:
-                evidence.assignments[row] = lookup.usual_isomer(found)
+            evidence.assignments[row] = lookup.usual_isomer(found)
 
 
 def separate_synonyms(evidence: Evidence, lookup: CompoundLookup) -> None:
     """Two names in one table are two compounds, even if the catalogue gives both to one entry.
 
     KEGG lists 1- and 3-methylhistidine as synonyms. The name that it lists first keeps the id.
+    Likewise, two HMDB ids are two lipids, even if a table gives both the id of their class.
     """
     synonyms: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
     for row, found in enumerate(evidence.assignments):
         named = [evidence.by_label[row], *(lookup.find(each.cells[row]) for each in evidence.names)]
-        for each in named:
+        for each in (*named, found):
             if each.synonym is not None and each.ids == found.ids:
                 synonyms[found.ids][row] = each.synonym
                 break
