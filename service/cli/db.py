@@ -28,11 +28,21 @@ def stop() -> None:
 
 @db.command()
 def status() -> None:
-    """Say whether the server is running, and where."""
-    if endpoint := _server().status():
+    """Say whether the server is running and in working order, and where."""
+    from eigenpath.errors import ServerError
+    from eigenpath.server.endpoint import Health
+
+    server = _server()
+    endpoint, diagnosis = server.status(), server.diagnosis()
+    if endpoint and endpoint.health() is not Health.READY:
+        remedy = diagnosis or "The next command restarts it."
+        raise ServerError(f"Neo4j (process {endpoint.pid}) has stopped working. {remedy}")
+    if endpoint:
         _describe(endpoint)
     else:
         click.echo("Neo4j is not running.")
+    if diagnosis:
+        click.echo(diagnosis)
 
 
 @db.command()

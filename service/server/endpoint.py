@@ -46,9 +46,9 @@ class Endpoint:
         return f"{self.http_url}/browser/?dbms=bolt://{self.user}@{HOST}:{self.bolt_port}"
 
     def health(self) -> Health:
-        """Log in and commit an empty transaction."""
+        """Log in and read from the database."""
         try:
-            status, reply = self._commit()
+            status, reply = self._commit("ping")
         except (OSError, HTTPException, ValueError):
             return Health.SILENT
         if status == HTTPStatus.TOO_MANY_REQUESTS:  # failed logins lock the user for five seconds
@@ -58,14 +58,14 @@ class Endpoint:
         return Health.NO_DATABASE if reply.get("errors") else Health.READY
 
     def holds_data(self) -> bool:
-        _, reply = self._commit(statement("any_data"))
+        _, reply = self._commit("any_data")
         return bool(reply["errors"] or reply["results"][0]["data"])
 
-    def _commit(self, *statements: str) -> tuple[int, dict[str, Any]]:
+    def _commit(self, name: str) -> tuple[int, dict[str, Any]]:
         """Over HTTP, which needs no driver to be imported."""
         login = b64encode(f"{self.user}:{self.password}".encode()).decode()
         headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
-        body = json.dumps({"statements": [{"statement": text} for text in statements]})
+        body = json.dumps({"statements": [{"statement": statement(name)}]})
         with closing(HTTPConnection(HOST, self.http_port, timeout=30)) as connection:
             connection.request("POST", f"/db/{DATABASE}/tx/commit", body, headers)
             reply = connection.getresponse()

@@ -4,6 +4,7 @@ import hashlib
 import json
 import secrets
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from eigenpath.server.configuration import configuration, free_ports
 from eigenpath.server.endpoint import DATABASE, USER
 
 _HASH_ROUNDS = 1024
+_LEAST_ROOM = 5_000_000  # bytes
 
 
-class Record(NamedTuple):
+class LastStart(NamedTuple):
     """The last server started here, whose `pid` is 0 until it is ready for clients.
 
     The process may since have ended, and its id been reused.
@@ -60,6 +62,19 @@ class Folder:
     def password_file(self) -> Path:
         return self.root / "password"
 
+    @property
+    def _draft_note(self) -> Path:
+        return self.root / "draft.json"
+
+    def full_disk(self) -> str | None:
+        """A message that names this folder's disk, if it has too little room for Neo4j."""
+        if not self.root.exists() or (free := shutil.disk_usage(self.root).free) >= _LEAST_ROOM:
+            return None
+        return (
+            f"The disk that holds {self.root} is full, with {free / 1e6:.0f} MB left. Free some "
+            "space there, and the next command restarts Neo4j with all that was stored before."
+        )
+
     def create(self) -> None:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.root.chmod(0o700)
@@ -67,14 +82,14 @@ class Folder:
         for name in ("conf", "data", "logs", "web"):
             (self.root / name).mkdir(mode=0o700, exist_ok=True)
 
-    def record(self) -> Record:
+    def last_start(self) -> LastStart:
         try:
-            return Record(*map(int, json.loads((self.root / "server.json").read_bytes())))
+            return LastStart(*map(int, json.loads((self.root / "server.json").read_bytes())))
         except (OSError, ValueError, TypeError):
-            return Record()
+            return LastStart()
 
-    def save(self, record: Record) -> None:
-        _write_private(self.root / "server.json", json.dumps(record))
+    def save(self, start: LastStart) -> None:
+        _write_private(self.root / "server.json", json.dumps(start))
 
     def password(self) -> str:
         """The stored password, which is empty if there is none."""
@@ -93,9 +108,27 @@ class Folder:
             _write_private(self.password_file, secrets.token_hex(16))
         (self.data / "dbms").mkdir(mode=0o700, exist_ok=True)
         _write_private(self.data / "dbms" / "auth.ini", _first_account(self.password()))
-        ports = free_ports(*self.record()[1:])
+        ports = free_ports(*self.last_start()[1:])
         _write_private(self.root / "conf" / "neo4j.conf", configuration(*ports))
-        self.save(Record(0, *ports))
+        self.save(LastStart(0, *ports))
+
+    def hand_out(self, source: Path, file: Path) -> None:
+        """Move a file out of this folder, perhaps to another disk. It is named once it is whole."""
+        draft = file.absolute().with_name(f".{file.name}.part")
+        _write_private(self._draft_note, json.dumps(str(draft)))
+        try:
+            draft.touch(mode=0o600)
+            shutil.move(source, draft)
+            draft.rename(file)
+        finally:
+            self.remove_leftovers()
+
+    def remove_leftovers(self) -> None:
+        """Remove what a dump or a restore left when it was killed."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        with suppress(OSError):
+            Path(json.loads(self._draft_note.read_bytes())).unlink(missing_ok=True)
+            self._draft_note.unlink()
 
     def try_data(self, data: Path | None) -> None:
         """Put other data, or none, in place until `keep_data` or `revert_data` decides."""

@@ -68,10 +68,10 @@ def _download(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
+    from eigenpath.loader.fetch import http_client
+
     try:
-        client = httpx.Client(
-            base_url=mirror or MAVEN_CENTRAL_URL, follow_redirects=True, timeout=30
-        )
+        client = http_client(base_url=mirror or MAVEN_CENTRAL_URL)
     except httpx.InvalidURL:
         raise ServerError("EIGENPATH_MIRROR is not a URL. Correct it, or unset it.") from None
     columns = "Fetching Neo4j", BarColumn(), DownloadColumn(), TimeRemainingColumn()
@@ -92,6 +92,8 @@ def _download(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
 def _fetch(client: "httpx.Client", jar: Jar, folder: Path, advance: Callable[[int], None]) -> None:
     import httpx
 
+    from eigenpath.loader.fetch import CONNECTION_ERRORS
+
     partial = folder / f"{jar.name}.part"
     for _ in range(_ATTEMPTS):
         received = 0
@@ -104,7 +106,7 @@ def _fetch(client: "httpx.Client", jar: Jar, folder: Path, advance: Callable[[in
                         break
         except httpx.HTTPStatusError as error:
             reason = f"HTTP status {error.response.status_code}"
-        except httpx.HTTPError as error:
+        except CONNECTION_ERRORS as error:
             reason = str(error).rstrip(".") or type(error).__name__
         else:
             if jar.matches(partial):

@@ -1,7 +1,6 @@
 """One Neo4j server for each eigenpath home."""
 
 import logging
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +12,16 @@ import psutil
 
 from eigenpath.errors import InputError, ServerError, StoreError
 from eigenpath.server.endpoint import DATABASE, Endpoint, Health
-from eigenpath.server.folder import Folder, Record
-from eigenpath.server.process import alive, end, find_server, listens, server_process
+from eigenpath.server.folder import Folder, LastStart
+from eigenpath.server.process import (
+    admin_arguments,
+    alive,
+    end_all,
+    listens,
+    own_process,
+    own_processes,
+    server_arguments,
+)
 from eigenpath.server.settings import Settings
 
 if TYPE_CHECKING:
@@ -22,7 +29,12 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _START_SECONDS = 180
+_BROKEN_STOP_SECONDS = 5
 _ATTEMPTS = 3
+OUT_OF_MEMORY = (
+    "Neo4j ran out of memory. Ask for less, or run `eigenpath db stop` and set EIGENPATH_HEAP to "
+    "a larger size, such as 8g."
+)
 
 
 class ManagedServer:
@@ -39,10 +51,18 @@ class ManagedServer:
 
     def status(self) -> Endpoint | None:
         """The server, if it is running and has finished starting. Changes nothing."""
-        record = self.folder.record()
+        last = self.folder.last_start()
         with explained():
-            if server_process(self.folder, record.pid):
-                return Endpoint(*record, self.folder.password())
+            if own_process(last.pid, server_arguments(self.folder)):
+                return Endpoint(*last, self.folder.password())
+        return None
+
+    def diagnosis(self) -> str | None:
+        """Why the server has failed, with the remedy, if that is for want of disk or memory."""
+        if full := self.folder.full_disk():
+            return full
+        if self.folder.log.exists() and "java.lang.OutOfMemoryError" in self._output():
+            return OUT_OF_MEMORY
         return None
 
     def start(self) -> Endpoint:
@@ -65,18 +85,19 @@ class ManagedServer:
             raise StoreError(f"There is nothing to dump: {self.settings.home} holds no database.")
         if not file.parent.is_dir():
             raise InputError(f"There is no folder {file.parent}. Create it, or choose another.")
-        with self._locked(), TemporaryDirectory(".part", "dump-", file.parent) as beside:
+        with self._locked(), self._staging() as staged:
             if file.exists():
                 raise InputError(f"{file} exists. Choose another name, or remove it first.")
-            runtime, drafts = self._runtime, Path(beside)
+            runtime = self._runtime
             running = self._stop()
             try:
-                if runtime.dump(self.folder, drafts):
+                if runtime.dump(self.folder, staged.root):
                     self._start()  # after a crash, only a server can replay the log
                     self._stop()
-                    if failure := runtime.dump(self.folder, drafts):
+                    if failure := runtime.dump(self.folder, staged.root):
                         raise ServerError(f"Neo4j could not write the dump: {failure}.")
-                (drafts / f"{DATABASE}.dump").rename(file)
+                with explained(file.parent):
+                    self.folder.hand_out(staged.root / f"{DATABASE}.dump", file)
             finally:
                 if running:
                     self._start()
@@ -110,19 +131,17 @@ class ManagedServer:
                 ) from error
 
     def _start(self) -> Endpoint:
-        if not (self.folder.password() and self.folder.record().http_port):
+        if not (self.folder.password() and self.folder.last_start().http_port):
             self._stop()  # nobody could reach it
         for _ in range(_ATTEMPTS):
             # A server that is there already was started by another client, which may have died.
-            adopted = find_server(self.folder)
-            server = adopted or self._launch()
-            endpoint = Endpoint(server.pid, *self.folder.record()[1:], self.folder.password())
-            health = _await(server, endpoint)
-            if health is Health.READY:
+            adopted = own_processes(server_arguments(self.folder))
+            endpoint, health = self._await(adopted[0] if adopted else self._launch())
+            if endpoint and health is Health.READY:
                 self.folder.keep_data()
-                self.folder.save(Record(server.pid, endpoint.bolt_port, endpoint.http_port))
+                self.folder.save(LastStart(endpoint.pid, endpoint.bolt_port, endpoint.http_port))
                 return endpoint
-            self._stop()
+            end_all(server_arguments(self.folder), seconds=_BROKEN_STOP_SECONDS)
             if health is Health.WRONG_PASSWORD:
                 _log.warning("Neo4j refused the stored password, so it gets a new one.")
                 self.folder.password_file.unlink(missing_ok=True)
@@ -131,18 +150,32 @@ class ManagedServer:
         raise self._failure(health)
 
     def _launch(self) -> psutil.Process:
+        if full := self.folder.full_disk():
+            raise ServerError(full)
         runtime = self._runtime
         _log.info("Starting Neo4j")
         if not self.folder.database.exists() and not self.folder.previous.exists():
             self.folder.try_data(None)  # a store that was left half made cannot be opened
         return runtime.launch(self.folder)
 
+    def _await(self, started: psutil.Process) -> tuple[Endpoint | None, Health]:
+        """Wait until the started process, or a JVM that it launched, answers or has ended."""
+        deadline = time.monotonic() + _START_SECONDS
+        _, bolt_port, http_port = self.folder.last_start()
+        while (processes := own_processes(server_arguments(self.folder))) or alive(started):
+            for process in processes:
+                # The password goes only to a port that the server is known to hold.
+                if listens(process, http_port):
+                    endpoint = Endpoint(process.pid, bolt_port, http_port, self.folder.password())
+                    if (health := endpoint.health()) is not Health.SILENT:
+                        return endpoint, health
+            if time.monotonic() > deadline:
+                raise ServerError("Neo4j does not answer. Run `eigenpath db stop`, then try again.")
+            time.sleep(0.15)
+        return None, Health.SILENT
+
     def _stop(self) -> bool:
-        running = False
-        while server := find_server(self.folder):
-            end(server)
-            running = True
-        return running
+        return end_all(server_arguments(self.folder))
 
     def _revert(self) -> None:
         if self.folder.previous.exists():
@@ -152,6 +185,8 @@ class ManagedServer:
     def _failure(self, health: Health) -> ServerError:
         from eigenpath.server.runtime import cause
 
+        if diagnosis := self.diagnosis():
+            return ServerError(diagnosis)
         logs = self.folder.log.parent
         if health is Health.NO_DATABASE:
             return ServerError(
@@ -172,7 +207,6 @@ class ManagedServer:
 
     @contextmanager
     def _staging(self) -> Iterator[Folder]:
-        shutil.rmtree(self.folder.scratch, ignore_errors=True)
         self.folder.scratch.mkdir(mode=0o700, exist_ok=True)
         with TemporaryDirectory(dir=self.folder.scratch) as root:
             staged = Folder(Path(root))
@@ -183,32 +217,22 @@ class ManagedServer:
     def _locked(self) -> Iterator[None]:
         from filelock import FileLock
 
-        with explained():
+        with explained(self.folder.root):
             self.folder.create()
             with FileLock(self.folder.root / "lock", mode=0o600):
+                end_all(admin_arguments(self.folder), seconds=0)  # left by a killed dump
+                self.folder.remove_leftovers()
                 self._revert()
                 yield
 
 
-def _await(server: psutil.Process, endpoint: Endpoint) -> Health:
-    deadline = time.monotonic() + _START_SECONDS
-    while alive(server):
-        # The password goes only to a port that the server is known to hold.
-        if listens(server, endpoint.http_port) and (health := endpoint.health()) != Health.SILENT:
-            return health
-        if time.monotonic() > deadline:
-            raise ServerError("Neo4j does not answer. Run `eigenpath db stop`, then try again.")
-        time.sleep(0.1)
-    return Health.SILENT
-
-
 @contextmanager
-def explained() -> Iterator[None]:
+def explained(place: Path | None = None) -> Iterator[None]:
     """Report a full disk or a forbidden path in one line."""
     try:
         yield
     except OSError as error:
         raise ServerError(
-            f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}. "
+            f"Cannot use {error.filename or place or 'the disk'}: {error.strerror or error}. "
             "Correct that, or choose another folder."
         ) from error

@@ -1,4 +1,8 @@
-"""The server's process: recognising it and ending it."""
+"""The server's processes: recognising them and ending them.
+
+A `java` program may be a launcher that starts the real JVM as its child, with the same arguments.
+So a server can be more than one process.
+"""
 
 import time
 from contextlib import suppress
@@ -7,7 +11,8 @@ import psutil
 
 from eigenpath.server.folder import Folder
 
-_STOP_SECONDS = 120
+# On macOS, asking about another process can raise OSError or SystemError.
+_CANNOT_INSPECT = (psutil.Error, OSError, SystemError)
 
 
 def server_arguments(folder: Folder) -> list[str]:
@@ -19,22 +24,26 @@ def server_arguments(folder: Folder) -> list[str]:
     ]
 
 
-def server_process(folder: Folder, pid: int) -> psutil.Process | None:
-    """The process `pid`, only if its command line and owner show it to be this folder's server."""
-    arguments = server_arguments(folder)
-    with suppress(psutil.Error, ValueError, OverflowError):
+def admin_arguments(folder: Folder) -> list[str]:
+    """The property has no meaning to Neo4j. It shows whose folder the tool works on."""
+    return [f"-Deigenpath.folder={folder.root}", "org.neo4j.cli.AdminTool"]
+
+
+def own_process(pid: int, arguments: list[str]) -> psutil.Process | None:
+    """The process `pid`, only if it is this user's and its command line has all the arguments."""
+    with suppress(*_CANNOT_INSPECT, ValueError, OverflowError):
         process = psutil.Process(pid)
         if (
-            process.cmdline()[-len(arguments) :] == arguments
+            set(arguments) <= set(process.cmdline())
             and process.username() == psutil.Process().username()
         ):
             return process
     return None
 
 
-def find_server(folder: Folder) -> psutil.Process | None:
-    """This folder's server, even if whoever started it left no record."""
-    return next(filter(None, (server_process(folder, pid) for pid in psutil.pids())), None)
+def own_processes(arguments: list[str]) -> list[psutil.Process]:
+    """Every such process, even if whoever started it left no record."""
+    return [process for pid in psutil.pids() if (process := own_process(pid, arguments))]
 
 
 def alive(process: psutil.Process) -> bool:
@@ -44,19 +53,29 @@ def alive(process: psutil.Process) -> bool:
 
 
 def listens(process: psutil.Process, port: int) -> bool:
-    with suppress(psutil.Error):
+    with suppress(*_CANNOT_INSPECT):
         sockets = process.net_connections("tcp")
         return any(s.status == psutil.CONN_LISTEN and s.laddr.port == port for s in sockets)
     return False
 
 
-def end(process: psutil.Process) -> None:
+def end_all(arguments: list[str], seconds: float = 120) -> bool:
+    """Give each process with these arguments some time to end. Tell whether there were any."""
+    found = False
+    while processes := own_processes(arguments):
+        # The youngest first: a launcher that is ended may take its JVM down abruptly.
+        with suppress(psutil.NoSuchProcess):
+            _end(max(processes, key=lambda process: (process.create_time(), process.pid)), seconds)
+        found = True
+    return found
+
+
+def _end(process: psutil.Process, seconds: float) -> None:
     """Ask for a clean stop, then insist. psutil refuses to signal an id that was reused."""
-    deadline = time.monotonic() + _STOP_SECONDS
-    with suppress(psutil.NoSuchProcess):
-        process.terminate()
-        process.resume()  # a suspended process would not see the request
-        while alive(process):
-            if time.monotonic() > deadline:
-                process.kill()
-            time.sleep(0.02)
+    deadline = time.monotonic() + seconds
+    process.terminate()
+    process.resume()  # a suspended process would not see the request
+    while alive(process):
+        if time.monotonic() > deadline:
+            process.kill()
+        time.sleep(0.02)

@@ -15,7 +15,7 @@ from eigenpath.server.endpoint import DATABASE
 from eigenpath.server.folder import Folder
 from eigenpath.server.jars import checked_jars, pinned
 from eigenpath.server.java import find_java
-from eigenpath.server.process import server_arguments
+from eigenpath.server.process import admin_arguments, server_arguments
 from eigenpath.server.settings import Settings
 
 _DEFAULT_HEAP = ("-XX:MaxRAMPercentage=50", "-XX:ErgoHeapSizeLimit=4g")
@@ -74,7 +74,7 @@ class Runtime:
     def _admin(self, folder: Folder, *action: str, source: BinaryIO | None = None) -> str | None:
         (folder.root / "conf" / "neo4j.conf").touch(mode=0o600)
         tool = subprocess.run(
-            [*self._java, "org.neo4j.cli.AdminTool", "database", *action, "--verbose", DATABASE],
+            [*self._java, *admin_arguments(folder), "database", *action, "--verbose", DATABASE],
             stdin=source or DEVNULL,
             capture_output=True,
             **self._surroundings(folder),

@@ -1,11 +1,11 @@
 """What the `EIGENPATH_*` environment variables configure."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import platformdirs
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from eigenpath.errors import InputError
 
@@ -20,10 +20,10 @@ def _heap_size(text: str) -> str:
     return size
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Each field is read from `EIGENPATH_<FIELD>`; an empty variable counts as unset."""
 
-    model_config = SettingsConfigDict(env_prefix="EIGENPATH_", env_ignore_empty=True, frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
     home: _AbsolutePath = Field(
         default_factory=lambda: platformdirs.user_data_path("eigenpath", appauthor=False)
@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     )
 
     kegg_url: str | None = None  # a mirror of KEGG's REST service
+    data_mirror: str | None = Field(default=None, repr=False)  # of models and NCBI's tables
 
     # Another Neo4j, in place of the built-in server.
     neo4j_uri: str | None = None
@@ -47,6 +48,9 @@ class Settings(BaseSettings):
     mirror: str | None = Field(default=None, repr=False)  # may hold a login
 
     def __init__(self, **values: Any) -> None:
+        for name in type(self).model_fields:
+            if text := os.environ.get(f"EIGENPATH_{name.upper()}"):
+                values.setdefault(name, text)
         try:
             super().__init__(**values)
         except ValidationError as error:

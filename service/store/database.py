@@ -9,10 +9,10 @@ import neo4j
 from neo4j import exceptions
 from neo4j.graph import Entity, Path
 
-from eigenpath.errors import InputError, ServerError, StoreError
+from eigenpath.errors import EigenpathError, InputError, ServerError, StoreError
 from eigenpath.loader.writer import Execute
 from eigenpath.queries import statement
-from eigenpath.server import ManagedServer
+from eigenpath.server.managed import OUT_OF_MEMORY, ManagedServer
 from eigenpath.server.settings import Settings
 from eigenpath.store.migration import FORMAT, Write, migrate
 from eigenpath.store.nodes import EDGES_PER_TRANSACTION
@@ -31,13 +31,15 @@ class Database:
         self._name = settings.neo4j_database if target else "neo4j"
         self._owns_driver = not isinstance(target, neo4j.Driver)
         self._where = f"Neo4j at {target}" if isinstance(target, str) else "Neo4j"
-        self._remedy = (
-            "Check that it runs, and EIGENPATH_NEO4J_URI."
-            if target
-            else "Run the command again to restart it."
-        )
+        self._server = None if target else ManagedServer(settings)
         with self._translated():
-            self._driver = target if isinstance(target, neo4j.Driver) else _open(target, settings)
+            if isinstance(target, neo4j.Driver):
+                self._driver = target
+            elif self._server:
+                endpoint = self._server.start()
+                self._driver = _open(endpoint.uri, (endpoint.user, endpoint.password))
+            else:
+                self._driver = _open(str(target), _login(settings))
         # Sessions share these, so that on a cluster a read follows the write before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         try:
@@ -135,32 +137,47 @@ class Database:
         try:
             yield
         except exceptions.Neo4jError as error:
-            if ".Security." in (error.code or ""):
-                raise ServerError(
-                    f"{self._where} refused the login or the request: {error.message} "
-                    "Check EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
-                ) from None
-            if error.code == "Neo.ClientError.Statement.AccessMode":
-                raise InputError(
-                    "That query would change the graph. To allow it, add --write (write=True)."
-                ) from None
-            raise StoreError(f"{self._where} answered: {error.message}") from None
+            raise self._refusal(error) from None
         except exceptions.DriverError:
-            raise ServerError(f"{self._where} cannot be reached. {self._remedy}") from None
+            raise self._breakdown("cannot be reached.") from None
 
-
-def _open(uri: str | None, settings: Settings) -> neo4j.Driver:
-    if uri:
-        if not _URI.fullmatch(uri):  # not shown, as it may hold a password
-            raise ServerError(
-                "The Neo4j address must look like bolt://host:7687 or neo4j+s://host, with the "
-                "login in EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
+    def _refusal(self, error: exceptions.Neo4jError) -> EigenpathError:
+        code = error.code or ""
+        if ".Security." in code:
+            return ServerError(
+                f"{self._where} refused the login or the request: {error.message} "
+                "Check EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
             )
-        secret = settings.neo4j_password
-        login = (settings.neo4j_user, secret.get_secret_value()) if secret else None
-    else:
-        endpoint = ManagedServer(settings).start()
-        uri, login = endpoint.uri, (endpoint.user, endpoint.password)
+        if code == "Neo.ClientError.Statement.AccessMode":
+            return InputError(
+                "That query would change the graph. To allow it, add --write (write=True)."
+            )
+        if "Memory" in code and self._server:
+            return StoreError(OUT_OF_MEMORY)
+        if code.startswith("Neo.DatabaseError.Transaction."):  # it can no longer commit or begin
+            return self._breakdown(f"has failed: {error.message}")
+        return StoreError(f"{self._where} answered: {error.message}")
+
+    def _breakdown(self, symptom: str) -> ServerError:
+        if self._server is None:
+            remedy = "Check that it runs, and EIGENPATH_NEO4J_URI."
+            return ServerError(f"{self._where} {symptom} {remedy}")
+        return ServerError(
+            self._server.diagnosis() or f"Neo4j {symptom} Run the command again to restart it."
+        )
+
+
+def _login(settings: Settings) -> tuple[str, str] | None:
+    secret = settings.neo4j_password
+    return (settings.neo4j_user, secret.get_secret_value()) if secret else None
+
+
+def _open(uri: str, login: tuple[str, str] | None) -> neo4j.Driver:
+    if not _URI.fullmatch(uri):  # not in the message, as it may hold a password
+        raise ServerError(
+            "The Neo4j address must look like bolt://host:7687 or neo4j+s://host, with the "
+            "login in EIGENPATH_NEO4J_USER and EIGENPATH_NEO4J_PASSWORD."
+        )
     return neo4j.GraphDatabase.driver(
         uri,
         auth=login,

@@ -32,6 +32,17 @@ def unused_server(tmp_path):
     server.stop()
 
 
+@pytest.fixture
+def small_disk(tmp_path):
+    """A disk of 70 MB, in memory."""
+    mount = ["mount", "-t", "tmpfs", "-o", "size=70m", "tmpfs", tmp_path]
+    if sys.platform != "linux" or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("this user cannot mount a tmpfs")
+    yield tmp_path
+    ManagedServer(Settings(home=tmp_path / "home")).stop()
+    subprocess.run(["umount", "--lazy", tmp_path], check=True)
+
+
 @pytest.fixture(scope="package")
 def cypher():
     def run(endpoint, text):

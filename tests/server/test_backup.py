@@ -2,7 +2,7 @@ import psutil
 import pytest
 
 from eigenpath.errors import InputError, StoreError
-from eigenpath.server.process import find_server
+from eigenpath.server.process import admin_arguments, own_processes, server_arguments
 
 CONTENT = """
 MATCH (n) RETURN labels(n), properties(n),
@@ -69,7 +69,9 @@ def test_only_a_whole_restore_that_was_asked_for_replaces_data(
     killed = client(
         server, f"from pathlib import Path; from eigenpath.server import ManagedServer; {restore}"
     )
-    wait_for(lambda: server.folder.previous.exists() and find_server(server.folder))
+    wait_for(
+        lambda: server.folder.previous.exists() and own_processes(server_arguments(server.folder))
+    )
     killed.kill()
     with pytest.raises(StoreError, match="--replace"):
         command(server, "restore", file)
@@ -80,6 +82,19 @@ def test_only_a_whole_restore_that_was_asked_for_replaces_data(
 
     command(server, "restore", file, "--replace")
     assert cypher(server.status(), CONTENT) == content
+
+
+def test_a_killed_dump_leaves_nothing(server, dumped, client, wait_for, tmp_path):
+    dump = f"ManagedServer().dump(Path({str(tmp_path / 'killed.dump')!r}))"
+    killed = client(
+        server, f"from pathlib import Path; from eigenpath.server import ManagedServer; {dump}"
+    )
+    tool = wait_for(lambda: own_processes(admin_arguments(server.folder)))[0]
+    tool.suspend()
+    killed.kill()
+    assert list(tmp_path.iterdir()) == []
+    server.start()
+    assert not own_processes(admin_arguments(server.folder))
 
 
 def test_missing_files_and_folders(server, dumped, unused_server, tmp_path):
