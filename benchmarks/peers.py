@@ -1,4 +1,4 @@
-"""The tools that eigenpath is timed against. Each returns the seconds of its own call alone."""
+"""The tools that eigenpath is timed against."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import neo4j
 import pandas as pd
+from harness import seconds
 
 import eigenpath as ep
 from eigenpath.loader.network import KINDS
@@ -43,7 +44,7 @@ def _rscript_with(package: str) -> str | None:
 
 
 def time_r(package: str, table: pd.DataFrame, sets: Sets) -> float | None:
-    """None if the package is not installed. The table's first half is the control group."""
+    """The call alone, or None if the package is missing. The table's first half is the control."""
     if (rscript := _rscript_with(package)) is None:
         return None
     script = (
@@ -56,6 +57,51 @@ def time_r(package: str, table: pd.DataFrame, sets: Sets) -> float | None:
         (folder / "peer.R").write_text(script)
         done = subprocess.run([rscript, "peer.R"], cwd=folder, capture_output=True, check=True)
     return float(done.stdout.split()[-1])
+
+
+_FRY_SETUP = """
+suppressMessages({library(limma); library(edgeR)})
+sets <- lapply(strsplit(readLines("sets.gmt"), "\\t"), function(cells) cells[-(1:2)])
+names(sets) <- seq_along(sets)
+samples <- read.delim("samples.tsv", row.names = 1, check.names = FALSE)
+"""
+FRY_ON_COUNTS = """
+x <- read.csv("table.csv.gz", row.names = 1, check.names = FALSE)[, rownames(samples)]
+design <- model.matrix(~ factor(samples$group, c("normoxia", "hypoxia")))
+y <- DGEList(x)
+y <- calcNormFactors(y[filterByExpr(y, design), , keep.lib.sizes = FALSE])
+v <- voom(y, design)
+write.table(topTable(eBayes(lmFit(v, design)), 2, Inf), "genes.tsv", sep = "\\t")
+write.table(fry(v, ids2indices(sets, rownames(v)), design, 2), "sets.tsv", sep = "\\t")
+"""
+FRY_ON_EVERY_GROUP = """
+x <- as.matrix(read.delim("table.tsv.gz", row.names = 1, check.names = FALSE))
+index <- ids2indices(sets, rownames(x))
+for (group in setdiff(samples$group, samples$group[1])) {
+  used <- samples[samples$group %in% c(samples$group[1], group), , drop = FALSE]
+  design <- cbind(1, used$group == group)
+  genes <- topTable(eBayes(lmFit(x[, rownames(used)], design), trend = TRUE), 2, Inf)
+  tested <- fry(x[, rownames(used)], index, design, 2)
+}
+"""
+
+
+def time_fry(
+    script: str, table: Path, samples: pd.DataFrame, sets: Sets, repeats: int
+) -> float | None:
+    """The whole R process, which reads `table` itself. The first sample is a control."""
+    if (rscript := _rscript_with("edgeR")) is None:
+        return None
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copy(table, folder / f"table{''.join(table.suffixes)}")
+        samples.to_csv(folder / "samples.tsv", sep="\t", index_label="sample")
+        ep.write_sets(sets, folder / "sets.gmt")
+        (folder / "peer.R").write_text(_FRY_SETUP + script)
+        command = [rscript, "peer.R"]
+        return seconds(
+            lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True), repeats
+        )
 
 
 def time_prerank(scores: pd.Series, sets: Sets) -> tuple[float, pd.Series]:

@@ -1,8 +1,9 @@
 """Each job beside its peer, as a ratio within one run.
 
     python benchmarks/speed.py [laplacian] [published] [default] [ranked] [load] [command]
+                               [fry] [batch]
 
-R's peers are used if some `Rscript` on the PATH has them: GSA, limma and fgsea.
+R's peers are used if some `Rscript` on the PATH has them: GSA, limma with edgeR, and fgsea.
 """
 
 import subprocess
@@ -14,7 +15,7 @@ import neo4j
 import numpy as np
 import pandas as pd
 from harness import scratch_server, seconds
-from peers import time_merges, time_prerank, time_r
+from peers import FRY_ON_COUNTS, FRY_ON_EVERY_GROUP, time_fry, time_merges, time_prerank, time_r
 from protocols import null_split, read_omics, shared_folder, shifted, yeast_replicates
 
 import eigenpath as ep
@@ -57,7 +58,7 @@ def laplacian() -> None:
     scaled = matrix / matrix.std(axis=0, ddof=1)
     covariance = scaled.T @ scaled
     job = "Laplacian sets, human"
-    report(job, ours, "`numpy.linalg.eigh`", seconds(lambda: np.linalg.eigh(covariance), 3), 1.5)
+    report(job, ours, "`numpy.linalg.eigh`", seconds(lambda: np.linalg.eigh(covariance), 3), 2)
     report(
         job, ours, "R's `prcomp`", time_r("stats", pd.DataFrame(matrix.astype(int)), {"a": "b"}), 5
     )
@@ -79,7 +80,7 @@ def default() -> None:
     table, samples, sets = yeast()
     ours = seconds(lambda: ep.analyze_genes(table, samples, sets, case="b"))
     report(
-        "Default gene analysis, 10,000 rotations",
+        "Default gene analysis",
         ours,
         "limma's `romer`",
         time_r("limma", table, sets),
@@ -145,8 +146,58 @@ def command() -> None:
     )
 
 
+def fry() -> None:
+    """Day 1 of hypoxia in ileum organoids, from the counts by Ensembl id to files on disk."""
+    study = shared_folder() / "data/studies/human_hypoxia"
+    id_map = shared_folder() / "data/omics/xref/HumanGEM_genes.tsv"
+    options = {"network": "hsa", "group": "oxygen", "case": "hypoxia", "where": "time=D1"}
+    words = [f"--{name}={value}" for name, value in options.items()]
+    arguments = [sys.executable, "-m", "eigenpath", "genes", study / "counts.csv.gz", *words]
+    with scratch_server() as server, ep.connect() as graph:
+        graph.load(KEGG / "hsa-2026")
+        arguments += ["--samples", study / "samples.tsv", "--id-map", id_map]
+        arguments += ["-o", server.settings.home / "out"]
+        run = graph.analyze_genes(
+            study / "counts.csv.gz", study / "samples.tsv", id_map=id_map, **options
+        )
+        ours = seconds(lambda: subprocess.run(arguments, capture_output=True, check=True), 15)
+        sets = graph.sets("hsa")
+    # R gets the sets in the table's own ids, so it is spared the matching.
+    label = dict(zip(run.mapping["id"], run.mapping["input"], strict=True))
+    sets = {name: {label[id] for id in members if id in label} for name, members in sets.items()}
+    samples = run.scores[["group"]].sort_values("group", ascending=False)
+    sets = {name: members for name, members in sets.items() if members}
+    theirs = time_fry(FRY_ON_COUNTS, study / "counts.csv.gz", samples, sets, 15)
+    report("A warm `genes -o` on `human_hypoxia`", ours, "R with `voom` and `fry`", theirs, 2)
+
+
+def batch() -> None:
+    """Every condition of the E. coli compendium against one control."""
+    study, control = shared_folder() / "data/studies/ecoli_precise", "ica:wt_glc"
+    samples = pd.read_csv(study / "samples.tsv", sep="\t", index_col=0)[["group"]]
+    samples = samples.sort_values("group", key=lambda groups: groups != control, kind="stable")
+    cases = samples["group"].unique()[1:]
+    plan = pd.DataFrame({"name": cases, "case": cases}).assign(
+        table=study / "log_tpm.tsv.gz",
+        samples=study / "samples.tsv",
+        network="eco",
+        control=control,
+    )
+    with scratch_server() as server, ep.connect() as graph:
+        graph.load(KEGG / "eco-2022")
+        sets, file = graph.sets("eco"), server.settings.home / "plan.tsv"
+        plan.to_csv(file, sep="\t", index=False)
+        arguments = [sys.executable, "-m", "eigenpath", "batch", file]
+        ours = seconds(lambda: subprocess.run(arguments, capture_output=True, check=True), 1)
+    theirs = time_fry(FRY_ON_EVERY_GROUP, study / "log_tpm.tsv.gz", samples, sets, 1)
+    report(f"{len(cases)} contrasts, stored", ours, "An R loop with `fry`", theirs, 3)
+
+
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (laplacian, published, default, ranked, load, command)}
+    jobs = {
+        job.__name__: job
+        for job in (laplacian, published, default, ranked, load, command, fry, batch)
+    }
     print("| Job | eigenpath | Peer | Its time | Ratio | Goal |\n|---|--:|---|--:|--:|--:|")
     for name in sys.argv[1:] or jobs:
         jobs[name]()

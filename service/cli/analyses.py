@@ -35,9 +35,7 @@ _analysis_options = together(
     click.option("--block", metavar="COLUMN", help="The pairs or batches."),
     click.option("--covariate", multiple=True, metavar="COLUMN ...", help="Adjust for these."),
     click.option("--differs-by", metavar="COLUMN", help="Test whether the response differs by it."),
-    click.option(
-        "--formula", metavar="TEXT", help="Any linear design, as '~ batch + genotype * diet'."
-    ),
+    click.option("--formula", metavar="TEXT", help="A linear design: '~ batch + strain * diet'."),
     click.option(
         "--contrast", metavar="TEXT", help="The coefficient, combination or term to test."
     ),
