@@ -8,16 +8,17 @@ from eigenpath.report import charts
 from eigenpath.report.labels import Point, Rectangle
 from eigenpath.report.scene import Scene, flow, moved, path_through, size_of
 from eigenpath.report.steps import Step
-from eigenpath.report.text import wrap
+from eigenpath.report.text import one_line, wrap_name
 
 _COMPOUND_WIDTH = 150
-_MOST_GENES = 24
+_MOST_GENES, _MOST_REPEATED, _MOST_ALONE = 48, 3, 300
+"""Of a step; of one whose genes an earlier step has; and of the genes that have no reaction."""
 _INSET = 2.5
 _ARROW = "#48525f"
 _NEIGHBOUR = "#c0c7d0"
 _DOT = """
 digraph {{
-  graph [nodesep=0.2, ranksep=0.2, pack=16, nslimit=20, mclimit=0.5]
+  graph [nodesep=0.2, ranksep=0.2, pack=24, packmode="array_t3", nslimit=20, mclimit=0.5]
   node [shape=box, fixedsize=true, label=""]
   edge [dir=both, arrowsize=0.6]
   {}
@@ -40,8 +41,12 @@ def reaction_diagram(
     """`label` gives the text for a gene or a compound, and `alone` are compounds of no step."""
     compounds = list(dict.fromkeys(compound for step in steps for compound in step.compounds))
     compounds += alone
-    names = [wrap(label(compound), _COMPOUND_WIDTH) for compound in compounds]
-    blocks = [_enzymes(step, label) for step in steps]
+    names = [wrap_name(label(compound), _COMPOUND_WIDTH) for compound in compounds]
+    blocks, seen = [], set()
+    for step in steps:
+        most = _MOST_REPEATED if frozenset(step.genes) in seen else _MOST_GENES
+        blocks.append(_enzymes(step.genes, most if step.compounds else _MOST_ALONE, label))
+        seen.add(frozenset(step.genes))
     sizes = [(width + 14, height + 7) for width, height in map(size_of, names)]
     sizes += [(width + 2 * _INSET, height + 2 * _INSET) for *_, (width, height) in blocks]
 
@@ -71,14 +76,14 @@ def reaction_diagram(
     return scene
 
 
-def _enzymes(step: Step, label: Callable[[str], str]) -> _Enzymes:
-    genes = list(step.genes[:_MOST_GENES] if step.substrates else step.genes)
-    labels = [label(gene) for gene in genes]
-    if len(genes) < len(step.genes):
-        labels.append(f"and {len(step.genes) - len(genes)} more")
+def _enzymes(all_genes: Sequence[str], most: int, label: Callable[[str], str]) -> _Enzymes:
+    genes = list(all_genes if len(all_genes) <= most + 1 else all_genes[:most])
+    labels = [one_line(label(gene)) for gene in genes]
+    if len(genes) < len(all_genes):
+        labels.append(f"and {len(all_genes) - len(genes):,} more")
     sizes = [(size_of([each])[0] + 9, 17.0) for each in labels]
     # A block is about three times as wide as it is high, since a diagram runs downwards.
-    room = max(math.sqrt(3 * sum(width * height for width, height in sizes)) + 40, 150)
+    room = max(math.sqrt(3 * sum(width * height for width, height in sizes)) + 40, 180)
     areas, size = flow(sizes, min(room, 480))
     return _Enzymes(genes, labels, areas, size)
 

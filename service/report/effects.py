@@ -75,6 +75,8 @@ class Effects:
         size = float(np.quantile(sizes, 0.85)) if len(sizes) else 1.0
         if not self.is_fold_change:
             return float(f"{size:.0e}")
+        if not self.result.record.parameters.phenotype:
+            size = max(size, 1)
         excess = 2 ** min(size, math.log2(_LARGEST_LIMIT)) - 1
         return math.log2(1 + float(f"{excess:.0e}") if excess < 9 else float(f"{excess + 1:.0e}"))
 

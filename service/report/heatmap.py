@@ -8,7 +8,7 @@ from eigenpath.report.charts import chart
 from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.samples import sample_groups
-from eigenpath.report.text import wrap
+from eigenpath.report.text import one_line, wrap
 
 MOST_ROWS, MOST_COLUMNS = 60, 200
 _MOST_NAMED = 40
@@ -33,7 +33,7 @@ class Heatmaps:
         self.starts = np.flatnonzero(place_in_group % self.per_column == 0)
         self.codes = codes[order][self.starts].tolist()
         more = " and others" if self.per_column > 1 else ""
-        self.samples = [wrap(f"{each}{more}", 400)[0] for each in samples.index[order][self.starts]]
+        self.samples = [one_line(f"{each}{more}") for each in samples.index[order][self.starts]]
 
     def figure(self, region: str) -> Figure | None:
         effects = self.effects

@@ -12,7 +12,7 @@ from eigenpath.loader.drawing import Arrow, Box, Drawing, Relation
 from eigenpath.report import charts
 from eigenpath.report.labels import Point, Rectangle, Sheet
 from eigenpath.report.scene import Scene, flow, moved, path_through, size_of
-from eigenpath.report.text import wrap
+from eigenpath.report.text import wrap, wrap_name
 
 _ZOOM = 1.4
 """KEGG's boxes hold one enzyme number. At this scale they hold two genes."""
@@ -44,13 +44,16 @@ class _Redrawing:
         points = [(box.x, box.y) for box in boxes.values()]
         points += [(x, y) for line in drawing.lines for x, y in line.points]
         xs, ys = zip(*points or [(0, 0)], strict=True)
-        self.zoom = 1 if len(drawing.lines) > len(drawing.arrows) / 2 else _ZOOM
+        self.is_overview = len(drawing.lines) > len(drawing.arrows) / 2
+        self.zoom = 1 if self.is_overview else _ZOOM
         self.origin = (min(xs) - _MARGIN / self.zoom, min(ys) - _MARGIN / 2 / self.zoom)
         right, bottom = self.point(max(xs), max(ys))
         self.scene = Scene(right + _MARGIN, bottom + _MARGIN / 2)
         self.sheet = Sheet(self.scene.width, self.scene.height)
         self.areas: dict[int, Rectangle] = {}
         self.families: list[tuple[str, ...]] = []
+        self.connected = {k for arrow in drawing.arrows for k in arrow.substrates + arrow.products}
+        self.connected.update(k for each in drawing.relations for k in (each.start, each.end))
 
         of_kind = {
             kind: {index: box for index, box in boxes.items() if box.kind == kind}
@@ -72,6 +75,8 @@ class _Redrawing:
 
     def draw_compounds(self, boxes: dict[int, Box]) -> None:
         for index, box in boxes.items():
+            if self.is_overview and index not in self.connected:
+                continue
             area = self.areas[index] = Rectangle(*self.point(box.x, box.y), _DOT, _DOT)
             id = self.same_compound.get(box.ids[0], box.ids[0])
             self.scene.box(id, "compound", area, [""], name=self.label(box.ids[0]))
@@ -97,7 +102,7 @@ class _Redrawing:
             self.sheet.take(self.areas[index])
 
     def draw_stripes(self, genes: list[str], area: Rectangle) -> None:
-        """Genes with no room for their names, as a number and stripes. `list_families` names them."""
+        """Genes with no room for names, as a number and stripes. `list_families` names them."""
         if tuple(genes) not in self.families:
             self.families.append(tuple(genes))
         left, width = area.x - area.width / 2, (area.width - 14) / len(genes)
@@ -153,7 +158,9 @@ class _Redrawing:
         start, end = enzyme[:2], compound[:2]
         corner = (end[0], start[1]) if axis == 0 else (start[0], end[1])
         if min(math.dist(corner, start), math.dist(corner, end)) < _DOT + 8:
-            points = [start, _towards(end, start, _DOT / 2 + 1)]
+            # Too near the line for a bend, so the line turns aside just before the compound.
+            turn = _towards(corner, start, min(math.dist(corner, start), 30))
+            points = [start, turn, _towards(end, turn, _DOT / 2 + 1)]
             path = path_through(points)
         else:
             points = [start, corner, _towards(end, corner, _DOT / 2 + 1)]
@@ -194,7 +201,7 @@ class _Redrawing:
 
     def draw_links(self, boxes: dict[int, Box]) -> None:
         """The titles of the maps that this one leads to."""
-        size = _FONT if self.zoom > 1 else 15
+        size = 15 if self.is_overview else _FONT
         for box in boxes.values():
             lines = wrap(box.label, max(box.width * self.zoom, 110), size)
             width, height = size_of(lines, size)
@@ -206,16 +213,16 @@ class _Redrawing:
 
     def name_compounds(self, boxes: dict[int, Box]) -> None:
         """Those with reactions choose first. An overview map has no room for names."""
-        if self.zoom == 1:
+        if self.is_overview:
             return
-        used = {k for arrow in self.drawing.arrows for k in arrow.substrates + arrow.products}
-        used.update(index for relation in self.drawing.relations for index in relation[:2])
-        for index in sorted(boxes, key=lambda index: index not in used):
+        for index in sorted(boxes, key=lambda index: index not in self.connected):
             name = self.label(boxes[index].ids[0])
-            settings = list(dict.fromkeys(tuple(wrap(name, room, _FONT)) for room in (130, 80)))
+            settings = list(
+                dict.fromkeys(tuple(wrap_name(name, room, _FONT)) for room in (130, 80))
+            )
             sizes = [size_of(lines, _FONT) for lines in settings]
             if placed := self.sheet.place(self.areas[index][:2], sizes, gaps=(10, 14, 19)):
-                colour = charts.INK if index in used else "#8d96a3"
+                colour = charts.INK if index in self.connected else "#8d96a3"
                 self.scene.text(placed[1][:2], settings[placed[0]], colour, size=_FONT)
 
 

@@ -1,8 +1,6 @@
 """What the page needs of a network, whatever the run: names and reactions to search, and maps."""
 
-import gzip
 import json
-from base64 import b64encode
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -13,6 +11,7 @@ from eigenpath.errors import InputError
 from eigenpath.loader.network import Network
 from eigenpath.report.cache import cached
 from eigenpath.report.maps import map_title, pathway_scene
+from eigenpath.report.tables import zipped
 from eigenpath.results.record import installed_version
 
 _MOST_STEPS = 120
@@ -20,7 +19,7 @@ _MOST_STEPS = 120
 
 
 def network_data(network: Network) -> tuple[str, str]:
-    """The index and the maps, each as gzipped JSON in base64. They are made once per network."""
+    """The index and the maps, each `zipped`. They are made once per network."""
     make = partial(_encoded, network)
     identity = [network.fingerprint, [*network.pathways], bool(network.drawings)]
     digest = sha256(json.dumps(identity).encode()).hexdigest()[:20]
@@ -29,15 +28,19 @@ def network_data(network: Network) -> tuple[str, str]:
     return index, maps
 
 
+def page_pathways(network: Network) -> list[str]:
+    """Signalling and disease are left to `Run.map`: their maps would double a report's size."""
+    chosen = [id for id, each in network.pathways.items() if each.overview]
+    return list(dict.fromkeys([*network.metabolic().pathways, *chosen]))
+
+
 def _encoded(network: Network) -> str:
     maps = {}
-    for id, pathway in network.pathways.items():
-        if pathway.metabolic or id in network.drawings:
-            with suppress(InputError):  # too large, or empty
-                scene, caption = pathway_scene(network, id, _MOST_STEPS)
-                maps[id] = scene.geometry(map_title(network, id), caption)
-    parts = [json.dumps(each, separators=(",", ":")) for each in (_index(network, maps), maps)]
-    return "\n".join(b64encode(gzip.compress(each.encode(), 6, mtime=0)).decode() for each in parts)
+    for id in page_pathways(network):
+        with suppress(InputError):  # too large, or empty
+            scene, caption = pathway_scene(network, id, _MOST_STEPS)
+            maps[id] = scene.geometry(map_title(network, id), caption)
+    return "\n".join(zipped(each, level=6) for each in (_index(network, maps), maps))
 
 
 def _index(network: Network, maps: dict[str, Any]) -> dict[str, Any]:
@@ -46,6 +49,7 @@ def _index(network: Network, maps: dict[str, Any]) -> dict[str, Any]:
         "genes": network.nodes["genes"],
         "compounds": network.with_anomers_merged().nodes["compounds"],
     }
+    on_page = set(page_pathways(network))
     members = [
         {
             "id": id,
@@ -56,6 +60,7 @@ def _index(network: Network, maps: dict[str, Any]) -> dict[str, Any]:
         }
         for kind in ("genes", "compounds")
         for id, pathways in nodes[kind].items()
+        if id in network.currency or not on_page.isdisjoint(pathways)
     ]
     reactions = [
         {

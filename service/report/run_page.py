@@ -6,7 +6,7 @@ import pandas as pd
 
 from eigenpath.report.effects import Effects
 from eigenpath.report.methods import methods
-from eigenpath.report.network_data import network_data
+from eigenpath.report.network_data import network_data, page_pathways
 from eigenpath.report.page import render, render_page
 from eigenpath.report.run_tables import run_tables
 from eigenpath.report.runs import MOST_REGIONS, figures_of
@@ -60,7 +60,10 @@ def _facts(effects: Effects) -> dict[str, Any]:
         "isRanked": result.record.parameters.ranked,
     }
     if network:
-        measured = [*network.nodes["genes"], *network.nodes["compounds"]]
-        facts["painting"] = painting(effects, measured, grey=False)
+        on_page = set(page_pathways(network))
+        nodes = [*network.nodes["genes"].items(), *network.nodes["compounds"].items()]
+        drawn = [id for id, maps in nodes if not on_page.isdisjoint(maps)]
+        drawn += network.same_compound.values()
+        facts["painting"] = painting(effects, drawn, grey=False)
         facts["firstMaps"] = [id for ids in result.regions["pathways"] for id in ids]
     return facts

@@ -6,7 +6,7 @@ import pandas as pd
 
 from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Spec
-from eigenpath.report.tables import Heading, is_probability, page_table
+from eigenpath.report.tables import Heading, page_table
 from eigenpath.report.text import hit_noun
 from eigenpath.results.columns import COLUMNS
 from eigenpath.results.result import FEATURE_TABLES
@@ -75,7 +75,7 @@ def _headings(
             meaning += " Shown as a signed ratio, in which −2 means half; saved in log2."
         elif column == "log2_fold_change":
             label, meaning = "change", f"{effects.unit}."
-        elif is_probability(column):
+        elif column.rpartition("_")[2] in ("p", "q"):
             style = "probability"
         headings.append(Heading(column, label, meaning, style))
     return headings

@@ -13,7 +13,7 @@ from eigenpath.report.text import wrap
 from eigenpath.stats.arrays import Floats
 
 _FONT = 10.5
-_TOUCHING = 6
+_TOUCHING = 8
 
 
 class Scatter:
@@ -30,7 +30,7 @@ class Scatter:
         return charts.quantity(channel, title, scale=scale, axis={"tickCount": 6, **more})
 
     def labels(self, names: Mapping[int, str]) -> list[Spec]:
-        """Layers that name the points at these positions, in order, for as long as there is room."""
+        """Layers that name the points at these positions, in order, while there is room."""
         sheet = Sheet(self.size["width"], self.size["height"])
         sheet.ink_points(self.x, self.y)
         for index in names:
@@ -46,13 +46,13 @@ class Scatter:
                     "x2": min(max(x, area.x - width / 2), area.x + width / 2),
                     "y2": min(max(y, area.y - height / 2), area.y + height / 2),
                 }
-                if abs(end["x2"] - x) + abs(end["y2"] - y) > _TOUCHING + 5:
+                if abs(end["x2"] - x) + abs(end["y2"] - y) > _TOUCHING + 1:
                     leaders.append({"x": x, "y": y} | end)
         place: Spec = {each: charts.quantity(each, None, scale=None, axis=None) for each in "xy"}
         return [
             {
                 "data": {"values": leaders},
-                "mark": {"type": "rule", "color": charts.GREY, "strokeWidth": 0.8},
+                "mark": {"type": "rule", "color": charts.MUTED, "strokeWidth": 0.6},
                 "encoding": place | {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
             },
             {

@@ -1,5 +1,7 @@
 """Whole tables as compact data, which the page sorts, filters, searches and saves."""
 
+import json
+import zlib
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -29,26 +31,35 @@ def page_table(
     `subsets` offers the reader parts of the table: under each label, the rows where that column is
     true or filled. The first is chosen at the start, and the column "" gives all rows.
     """
-    columns = {str(name): _encoded(table[name].to_numpy(), str(name)) for name in table}
+    arrays = {str(name): table[name].to_numpy() for name in table}
     if table.index.name:
-        columns = {str(table.index.name): _encoded(table.index.to_numpy()), **columns}
+        arrays = {str(table.index.name): table.index.to_numpy(), **arrays}
+    texts: list[list[str]] = []
     return {
         "length": len(table),
-        "columns": [{"name": name, **column} for name, column in columns.items()],
+        "columns": [{"name": name, **_encoded(each, texts)} for name, each in arrays.items()],
+        "texts": zipped(texts, level=1),
         "headings": [heading._asdict() for heading in headings],
         "subsets": list((subsets or {}).items()),
     }
 
 
-def is_probability(column: str) -> bool:
-    return column.rpartition("_")[2] in ("p", "q")
+def zipped(value: Any, level: int) -> str:
+    """JSON, deflated and in base64, as the page's `unzipped` reads it."""
+    text = json.dumps(value, separators=(",", ":"), check_circular=False)
+    return b64encode(zlib.compress(text.encode(), level)).decode()
 
 
-def _encoded(values: np.ndarray[Any, Any], name: str = "") -> Spec:
-    """Numbers as bytes, and repeated text as numbers. JSON's digits take ten times as long."""
+def _encoded(values: np.ndarray[Any, Any], texts: list[list[str]]) -> Spec:
+    """Numbers as bytes, since their digits take ten times as long to write.
+
+    A column's distinct texts are added to `texts`, and it keeps their positions.
+    """
     if values.dtype.kind == "f":
         # Single precision ends at 1e-38, and p-values go lower.
-        return {"type": "number", **_array(values, "<f8" if is_probability(name) else "<f4")}
+        sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+        is_extreme = ((sizes < 1e-37) | (sizes > 1e37)).any()
+        return {"type": "number", **_array(values, "<f8" if is_extreme else "<f4")}
     if values.dtype.kind in "iu":
         return {"type": "count", **_array(values, "<i4")}
     if values.dtype.kind == "b":
@@ -56,11 +67,14 @@ def _encoded(values: np.ndarray[Any, Any], name: str = "") -> Spec:
     if len(values) and isinstance(values[0], list | tuple):
         lengths = np.fromiter(map(len, values), int, len(values))
         items = np.array(list(chain.from_iterable(values)), object)
-        return {"type": "list", "items": _encoded(items), **_smallest(lengths)}
-    codes, levels = pd.factorize(values)
-    if len(levels) == len(values):
-        return {"type": "text", "levels": levels.tolist()}
-    return {"type": "text", "levels": ["", *levels.tolist()], **_smallest(codes + 1)}
+        return {"type": "list", "items": _encoded(items, texts), **_smallest(lengths)}
+    codes, distinct = pd.factorize(values)
+    column = {"type": "text", "texts": len(texts)}
+    if len(distinct) == len(values):
+        texts.append(distinct.tolist())
+        return column
+    texts.append(["", *distinct.tolist()])  # the code of a missing value is -1
+    return column | _smallest(codes + 1)
 
 
 def _smallest(counts: np.ndarray[Any, Any]) -> Spec:
@@ -68,5 +82,4 @@ def _smallest(counts: np.ndarray[Any, Any]) -> Spec:
 
 
 def _array(values: np.ndarray[Any, Any], dtype: str) -> Spec:
-    with np.errstate(over="ignore"):
-        return {"dtype": dtype[-2:], "bytes": b64encode(values.astype(dtype).tobytes()).decode()}
+    return {"dtype": dtype[-2:], "bytes": b64encode(values.astype(dtype).tobytes()).decode()}

@@ -1,6 +1,7 @@
 """Labels and numbers as a reader sees them."""
 
 import math
+import re
 from functools import cache
 from unicodedata import east_asian_width
 
@@ -19,6 +20,10 @@ _WIDTHS = {
 }
 
 
+# A line may end at a space, or after a mark that follows a syllable: "6-phosphate" stays whole.
+_WORD = re.compile(r".+?(?: |(?<=[^\W\d]{3})[-/_)\]](?![- ,])|$)")
+
+
 @cache
 def _em(character: str) -> float:
     other = 0.75 if east_asian_width(character) == "A" and character.islower() else 1.02
@@ -31,23 +36,31 @@ def text_width(text: str, size: float) -> float:
 
 def wrap(text: object, width: float, size: float = 11) -> list[str]:
     """Lines of at most `width` pixels. Nothing is cut off, so two names never look the same."""
-    # SVG is XML, which cannot hold control characters.
-    rest = str(text)
-    if not rest.isprintable():
-        rest = "".join(c if c.isprintable() else " " for c in rest)
-    rest = " ".join(rest.split())
-    if text_width(rest, size) <= width:
-        return [rest]
-    lines, start, used, gap = [], 0, 0.0, 0
-    for index, character in enumerate(rest):
-        used += size * _em(character)
-        while used > width and index > start and character != " ":
-            end = gap if gap > start else index
-            lines.append(rest[start:end].rstrip())
-            start, used = end, text_width(rest[end : index + 1], size)
-        if character in " -/_":
-            gap = index + 1
-    return [*lines, rest[start:]]
+    text = one_line(text)
+    if text_width(text, size) <= width:
+        return [text]
+    lines = [""]
+    for word in _WORD.findall(text):
+        fits_a_line = text_width(word.rstrip(), size) <= width
+        for piece in [word] if fits_a_line else word:
+            if lines[-1] and text_width((lines[-1] + piece).rstrip(), size) > width:
+                lines.append("")
+            lines[-1] += piece
+    return [line.rstrip() for line in lines]
+
+
+def wrap_name(name: str, width: float, size: float = 11) -> list[str]:
+    """As `wrap`, but a long word may make the lines up to twice as wide before it is broken."""
+    longest = max((text_width(word, size) for word in _WORD.findall(name)), default=0)
+    return wrap(name, min(max(width, longest), 2 * width), size)
+
+
+def one_line(text: object) -> str:
+    """SVG is XML, which cannot hold control characters."""
+    text = str(text)
+    if not text.isprintable():
+        text = "".join(each if each.isprintable() else " " for each in text)
+    return " ".join(text.split())
 
 
 def number(value: float, style: str = ".2f") -> str:

@@ -15,7 +15,7 @@ from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
 from eigenpath.report.labels import Rectangle
 from eigenpath.report.scene import Scene, flow, moved, path_through, size_of
-from eigenpath.report.text import hit_noun, wrap
+from eigenpath.report.text import hit_noun, one_line, wrap
 
 MOST_ROWS, _MOST_IN_A_ROW, _MOST_COMPOUNDS = 30, 60, 30
 _TITLES, _HITS, _COLUMN, _ARCS = 210, 470, 13, 200
@@ -81,7 +81,7 @@ def _rows(effects: Effects, view: PlainGraph) -> tuple[list[_Row], str]:
     for id in chosen:
         hits = sorted(members[id], key=effects.strength, reverse=True)[:_MOST_IN_A_ROW]
         hits.sort(key=lambda hit: view.nodes[hit]["direction"] == "down")
-        labels = [" ".join(wrap(view.nodes[hit]["name"], math.inf)) for hit in hits]
+        labels = [one_line(view.nodes[hit]["name"]) for hit in hits]
         areas, (_, height) = flow([(size_of([each])[0] + 10, 16) for each in labels], _HITS)
         count = f" ({len(hits)} of {len(members[id])})" if len(hits) < len(members[id]) else ""
         title = wrap(view.nodes[id]["name"] + count, _TITLES - 16)

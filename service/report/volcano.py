@@ -35,7 +35,7 @@ def volcano_figure(effects: Effects) -> Figure | None:
     else:
         title, upward, y = "Volcano plot", "−log10 p", certainty[rows]
         prominence = np.abs(x) * np.sqrt(y)
-    plot = Scatter(x, y, 620, 420)
+    plot = Scatter(x, y, 860, 440)
 
     in_region = effects.in_region[rows]
     calls = np.where(effects.called[rows], np.where(in_region, 0, 2) + (x < 0), 4)
@@ -58,7 +58,7 @@ def volcano_figure(effects: Effects) -> Figure | None:
         "call": calls[drawn].tolist(),
     }
     used = {code: item for code, item in enumerate(_PALETTE.items()) if code in points["call"]}
-    legend = charts.labelled("calls", orient="bottom", columns=3)
+    legend = charts.labelled("calls", orient="bottom", columns=5)
     layer = charts.columns(points) | {
         "mark": {"type": "circle", "opacity": 0.85, "size": {"expr": "datum.call < 2 ? 38 : 20"}},
         "encoding": {

@@ -2,6 +2,8 @@
 
 // A figure shrinks this far to fit, and then scrolls, so that its labels stay legible.
 const LEAST_SCALE = 0.82;
+// An overview map is wider than this, and is first shown whole.
+const WIDEST = 2600;
 // With `ast`, Vega interprets its expressions, so the page's policy need not allow eval.
 const EMBEDDING = { renderer: "svg", actions: false, ast: true, hover: false, defaultStyle: false };
 
@@ -34,7 +36,7 @@ async function drawFigure(figure, spec, name) {
   const width = svg.viewBox.baseVal.width;
   figure.style.setProperty("--width", `${width}px`);
   figure.style.setProperty("--least", `${LEAST_SCALE * width}px`);
-  figure.classList.remove("whole");
+  figure.classList.toggle("whole", width > WIDEST);
   const tools = element("span", { className: "tools" },
     button("Fit", () => figure.classList.toggle("whole"), "fit"),
     ["SVG", "PNG"].map((format) => button(format, () => saveFigure(spec, name, format))),
@@ -43,7 +45,10 @@ async function drawFigure(figure, spec, name) {
   figure.replaceChildren(element("figcaption", {}, element("span", {}, caption), tools), frame);
   new ResizeObserver(() => {
     figure.classList.toggle("cramped", frame.clientWidth < width - 1);
-    frame.scrollLeft = figure.classList.contains("untitled") && name.startsWith("region") ? (frame.scrollWidth - frame.clientWidth) / 2 : 0;
+    // A diagram starts with its first compound in sight.
+    const boxes = name.startsWith("region_") ? [...svg.querySelectorAll(".painted_rect path")] : [];
+    const [first] = boxes.map((box) => box.getBoundingClientRect()).sort((a, b) => a.top - b.top);
+    if (first) frame.scrollLeft += first.left + first.width / 2 - innerWidth / 2;
   }).observe(frame);
 }
 

@@ -1,6 +1,6 @@
 // Any of the network's maps. Python lays each out once per network; this joins one to the run.
 
-const mapGeometries = once(() => unzipped(byId("network-maps")));
+const mapGeometries = once(() => unzipped(byId("network-maps").textContent));
 
 async function showMap(id) {
   await listMaps();
@@ -14,7 +14,7 @@ async function showMap(id) {
 }
 
 const listMaps = once(async () => {
-  const { members, pathways } = await networkIndex();
+  const [{ members, pathways }] = await Promise.all([networkIndex(), tablesLoaded]);
   const counts = new Map(pathways.map(({ id }) => [id, { measured: 0, called: 0 }]));
   for (const member of members.filter(({ id, currency }) => !currency && rowOfId().has(id))) {
     for (const count of member.pathways.map((id) => counts.get(id))) {
@@ -23,7 +23,7 @@ const listMaps = once(async () => {
     }
   }
   const sorted = pathways.toSorted((a, b) => counts.get(b.id).called - counts.get(a.id).called);
-  for (const [label, metabolic] of [["Metabolism", true], ["Overviews, signalling and others", false]]) {
+  for (const [label, metabolic] of [["Metabolism", true], ["Overviews", false]]) {
     const options = sorted.filter((each) => each.metabolic === metabolic && (metabolic || each.drawn)).map(({ id, title }) => {
       const { called, measured } = counts.get(id);
       return element("option", { value: id }, `${title} (${called} of ${measured} changed)`);

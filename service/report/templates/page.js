@@ -3,7 +3,13 @@
 
 const byId = (id) => document.getElementById(id);
 const jsonOf = (script) => (script ? JSON.parse(script.textContent) : null);
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
+
+function bytesOf(base64) {
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let k = 0; k < bytes.length; k++) bytes[k] = characters.charCodeAt(k);
+  return bytes;
+}
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -15,6 +21,11 @@ const button = (text, onclick, className = "") => element("button", { onclick, c
 const aside = (...children) => element("p", { className: "aside" }, children);
 const separated = (items, separator) => items.map((item, k) => (k ? [separator, item] : item));
 const commas = (count) => count.toLocaleString("en");
+
+async function unzipped(base64) {
+  const stream = new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
 
 // A function of no arguments that does its work once, when first called.
 function once(work) {

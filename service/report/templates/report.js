@@ -1,7 +1,7 @@
 // A run's report: its tables' links, its regions, and what became of the input.
 
 const facts = jsonOf(byId("facts"));
-const features = () => tableNamed("features");
+const features = () => tables.get("features");
 const featureIds = () => features().column(features().columns[0].name);
 const featureRows = once(() => new Map(featureIds().map((id, row) => [id, row])));
 const featureName = (id) => features().column("name")[featureRows().get(id)] ?? id;
@@ -18,13 +18,8 @@ const rowOfId = once(() => {
   return rows;
 });
 
-async function unzipped(script) {
-  const stream = new Blob([bytesOf(script.textContent)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
-
 const networkIndex = once(async () =>
-  byId("network-index") ? unzipped(byId("network-index")) : { members: [], reactions: [], pathways: [] });
+  byId("network-index") ? unzipped(byId("network-index").textContent) : { members: [], reactions: [], pathways: [] });
 
 function featureLink(id, name = featureName(id)) {
   const row = rowOfId().get(id);
@@ -68,4 +63,4 @@ function showFates(mapping) {
     if (isShort) fill();
   }
 }
-if (byId("fates")) setTimeout(() => showFates(tableNamed("mapping")), 60);
+if (byId("fates")) tablesLoaded.then(() => showFates(tables.get("mapping")));

@@ -1,17 +1,17 @@
 // Search: every row of the input, and every gene and compound of the network.
 
 const MOST_MATCHES = 12;
-const groupMeans = once(() => byId("group-means") && new Table(jsonOf(byId("group-means"))));
 
 // An entry has a row of results, rows of the input and members of the network, or some of those.
 const searchEntries = once(async () => {
+  await tablesLoaded;
   const descriptions = features().column("description");
   const entries = featureIds().map((id, row) =>
     ({ name: featureName(id), row, inputs: [], members: [], keys: [featureName(id), id], about: descriptions?.[row] ?? "" }));
   const untested = new Map();
   const add = (entry) => (entries.push({ inputs: [], members: [], about: "", ...entry }), entries.at(-1));
 
-  const mapping = tableNamed("mapping");
+  const mapping = tables.get("mapping");
   mapping?.column("input").forEach((input, row) => {
     const [id, name] = [mapping.column("id")[row], mapping.column("name")[row]].map(String);
     const isUsed = mapping.column("status")[row].startsWith("used");
@@ -57,15 +57,16 @@ function resultOf(row) {
 }
 
 function valuesOf(row) {
-  if (!groupMeans()) {
+  const table = tables.get("group_means");
+  if (!table) {
     return byId("samples") && aside("This run was stored without its values by group. Run it again to get them.");
   }
-  const means = groupMeans().columns.map(({ name }) => [name, STYLES.number(groupMeans().column(name)[row])]);
+  const means = table.columns.map(({ name }) => [name, STYLES.number(table.column(name)[row])]);
   return [element("h4", {}, "Mean by group, as analysed"), factList(means)];
 }
 
 function inputsOf({ inputs, row }) {
-  const mapping = tableNamed("mapping");
+  const mapping = tables.get("mapping");
   const lines = inputs.map((input) => {
     const [label, status, match, how, candidates] = ["input", "status", "match", "how", "candidates"].map((name) => String(mapping.column(name)?.[input] ?? ""));
     const fate = [...new Set([status, match])].join("; ") + (how && ` (by ${how})`);
@@ -87,8 +88,7 @@ function chemistryOf({ members }, { reactions, pathways }) {
     if (drawn) link.dataset.map = id;
     return link;
   };
-  let reason = "None on the network's metabolic pathways.";
-  if (!members.length) reason = byId("maps") ? "None, since the network does not have it." : "None, since the run has no network.";
+  let reason = byId("maps") ? "None: it is in no reaction of the network's metabolic pathways." : "None, since the run has no network.";
   if (members.some(({ currency }) => currency)) reason = "It is a currency compound, which joins no reactions.";
   const equations = own.map(({ id, equation }) => element("span", { className: "reaction" }, equation, " ", element("code", {}, id)));
   return [
@@ -119,7 +119,7 @@ async function search() {
   const more = matches.length > MOST_MATCHES && ` and ${commas(matches.length - MOST_MATCHES)} more`;
   byId("matches").replaceChildren(matches.length > 1 ? aside(choices, more) : "");
   if (matches.length) await showEntry(matches[0]);
-  else byId("found").replaceChildren(element("p", {}, `Neither the input nor the network has “${text}”.`));
+  else byId("found").replaceChildren(element("p", {}, `Neither the input nor the metabolic pathways have “${text}”.`));
 }
 
 byId("search").addEventListener("focus", () => setTimeout(searchEntries));

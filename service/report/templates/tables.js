@@ -6,20 +6,25 @@ const MORE_ROWS = 200;
 const MOST_PRINTED = 300;
 const MOST_LISTED = 12;
 
-function decodeColumn({ type, dtype, bytes, levels, items }) {
+function decodeColumn({ type, dtype, bytes, texts, items }, allTexts) {
   const numbers = dtype && new ARRAYS[dtype](bytesOf(bytes).buffer);
-  if (type === "text") return (numbers ? Array.from(numbers, (code) => levels[code]) : levels).map(String);
   if (type === "flag") return Array.from(numbers, Boolean);
+  if (type === "text") {
+    const distinct = allTexts[texts].map(String);
+    return numbers ? Array.from(numbers, (code) => distinct[code]) : distinct;
+  }
   if (type !== "list") return numbers;
-  const all = decodeColumn(items);
+  const all = decodeColumn(items, allTexts);
   let start = 0;
   return Array.from(numbers, (length) => all.slice(start, (start += length)));
 }
 
 class Table {
-  constructor(data) {
-    Object.assign(this, data);
-    this.decoders = new Map(data.columns.map((each) => [each.name, once(() => decodeColumn(each))]));
+  static async from(script) {
+    const table = Object.assign(new Table(), jsonOf(script));
+    const texts = await unzipped(table.texts);
+    table.decoders = new Map(table.columns.map((each) => [each.name, once(() => decodeColumn(each, texts))]));
+    return table;
   }
 
   column(name) {
@@ -143,12 +148,10 @@ function showTable(holder, table) {
   addEventListener("afterprint", () => fill(limit));
 }
 
-const tableHolders = new Map([...document.querySelectorAll(".table")].map((each) => [each.dataset.name, each]));
-const tableData = new Map([...tableHolders].map(([name, holder]) => {
-  const script = holder.firstElementChild;
-  return [name, once(() => new Table(jsonOf(script)))];
+const tables = new Map();
+const tablesLoaded = Promise.all([...document.querySelectorAll("script[data-table]")].map(async (script) => {
+  tables.set(script.dataset.table, await Table.from(script));
 }));
-const tableNamed = (name) => tableData.get(name)?.();
-
-// After the page's own scripts have added their styles, and the first figure is on its way.
-for (const [name, holder] of tableHolders) setTimeout(() => showTable(holder, tableNamed(name)), 30);
+tablesLoaded.then(() => {
+  for (const holder of document.querySelectorAll(".table")) setTimeout(() => showTable(holder, tables.get(holder.dataset.name)));
+});
