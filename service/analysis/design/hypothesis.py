@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypedDict
 
 import numpy as np
@@ -37,20 +38,20 @@ class Hypothesis:
     sources: Mapping[str, frozenset[str]]
     """The variables that each coefficient is made from."""
 
-    @property
+    @cached_property
     def tested(self) -> list[str]:
         """The variables that the contrast involves, and those that interact with them."""
-        involved = self.weights.columns[(self.weights != 0).any()]
+        involved = self.weights.columns[self.weights.to_numpy().any(axis=0)]
         direct = frozenset().union(*(self.sources[name] for name in involved))
         linked = frozenset().union(*(each for each in self.sources.values() if each & direct))
         return [name for name in self.variables.columns if name in linked]
 
-    @property
+    @cached_property
     def factors(self) -> list[str]:
         """The tested variables that hold labels."""
         return [name for name in self.tested if self.variables[name].dtype == "category"]
 
-    @property
+    @cached_property
     def conditions(self) -> "pd.Series[str]":
         """Each sample's levels of the factors, such as "lactate, luminal", as categories."""
         if not self.factors:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -46,11 +47,21 @@ class Design:
     def has_phenotype(self) -> bool:
         return self.model.effects.size > 0
 
-    @property
+    @cached_property
     def group_masks(self) -> list[Flags]:
         """Which samples are in each condition. Without conditions, all are in one."""
         masks = [(self.samples["group"] == group).to_numpy() for group in self.conditions]
         return masks or [np.ones(len(self.samples), dtype=bool)]
+
+    @cached_property
+    def column_masks(self) -> list[Flags]:
+        """Which of the `columns` are in each condition."""
+        units = pd.Series(self.columns)
+        for into in (self.replicates, self.subjects):
+            if into is not None:
+                units = units.map(into)
+        positions = self.samples.index.get_indexer(pd.Index(units))
+        return [mask[positions] for mask in self.group_masks]
 
     def pairs(self) -> Integers | None:
         """The positions of each block's two samples, for the published paired test."""

@@ -1,62 +1,149 @@
 """A gene table becomes log2 values, one row per gene."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from eigenpath.analysis.design.plan import Design
-from eigenpath.analysis.preparation.mapping import USED, merge_note, merge_rows
+from eigenpath.analysis.preparation import logs as log_steps
+from eigenpath.analysis.preparation.checks import refuse_lanes
+from eigenpath.analysis.preparation.levels import (
+    FEWEST_FEATURES,
+    refuse_empty_samples,
+    size_factors,
+    varies,
+)
+from eigenpath.analysis.preparation.mapping import USED, Rows, merge_log_rows, merge_rows
 from eigenpath.analysis.preparation.normalised import Normalised
-from eigenpath.analysis.preparation.scale import as_logs, settle_scale, size_factors
+from eigenpath.analysis.preparation.zeros import (
+    FAR_FROM_ZERO,
+    zeros_are_dropouts,
+    zeros_lie_apart,
+)
 from eigenpath.errors import InputError
 from eigenpath.request.options import Scale
 from eigenpath.stats.arrays import Flags, Floats
-from eigenpath.stats.linear_model import is_testable
+from eigenpath.stats.least_squares import least_squares
 
 LOW_COUNT = 10
-_NORMALISED = "were normalised by the median of ratios and logged"
+PSEUDOCOUNT = 0.5
+# Logs with more real zeros than this have a floor, near which the variance shrinks.
+_MANY_ZEROS = 0.05
 
 
-def log_expression(
-    table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
-) -> Normalised:
+def log_expression(table: Floats, rows: Rows, design: Design, scale: Scale | None) -> Normalised:
     """Normalise on the whole table, then merge the `rows` of each gene."""
-    scale, found = settle_scale(table, scale)
-    enough = min(mask.sum() for mask in design.group_masks) if design.groups else 3
-    enough = min(enough, max(3, table.shape[1] // 4))
-    floor, offset = -np.inf, 0.0
-    if scale == "log":
-        table, notes = as_logs(table, design, found)
-    else:
-        table = table / size_factors(table, design.samples.index)
+    assert scale is not None
     if scale == "counts":
-        if (table < 0).any():
-            raise InputError("--scale counts: the table has negative values, so it is not counts.")
-        floor, offset = LOW_COUNT, 0.5
-        notes = [
-            f"Counts ({found}) {_NORMALISED}, with a mean–variance trend. Genes that reach "
-            f"{LOW_COUNT} counts in fewer than {enough} samples were dropped."
-        ]
-    elif scale == "linear":
-        floor = np.finfo(float).tiny
-        notes = [f"Unlogged intensities ({found}) {_NORMALISED}."]
-        if (table <= 0).any():
-            offset = float(np.quantile(table[table > 0], 0.05))
-            notes.append(
-                f"As some are 0 or less, {offset:.3g} (the 5th percentile) was added first."
-            )
+        return _from_counts(table, rows, design)
+    steps: list[str] = []
+    if scale == "linear":
+        logs, trend = _from_intensities(table, design, steps)
+        expressed = (table > 0).sum(axis=1) >= enough_samples(design)
+    else:
+        logs = log_steps.from_logs(table, design, scale, steps)
+        trend = bool((logs == 0).mean() > _MANY_ZEROS and np.nanmin(logs) == 0)
+        expressed = np.ones(len(logs), dtype=bool)
+        logs = log_steps.average_samples(logs, design, steps)
+        levels = log_steps.levels_to_remove(logs, design, steps, logged=True)
+        if levels.any():
+            logs = logs - np.outer(varies(logs), levels)
+    steps += rows.note("gene", "the mean of their logs")
+    values = merge_log_rows(logs, rows)
+    outcomes = _outcomes(values, np.logical_or.reduceat(expressed[rows.row], rows.starts), design)
+    return Normalised(values, outcomes, scale, trend, steps, _unmerged(logs[expressed], outcomes))
 
-    def logged(values: Floats) -> Floats:
-        return values if scale == "log" else np.log2(values.clip(0) + offset)
 
-    def is_expressed(values: Floats) -> Flags:
-        return np.asarray((values >= floor).sum(axis=1) >= (0 if scale == "log" else enough))
+def enough_samples(design: Design) -> int:
+    """In how many samples a gene must be expressed: those of a small group, if it is one."""
+    smallest = min(mask.sum() for mask in design.group_masks) if design.conditions else 3
+    return int(np.clip(smallest, 2, max(3, len(design.samples) // 4)))
 
-    merged = merge_rows(table, rows, add=scale == "counts")
-    values = logged(merged) if scale == "counts" else merge_rows(logged(table), rows)
-    rule = "adding their counts" if scale == "counts" else "the mean of their logs"
-    notes += merge_note(rows, "gene", rule)
-    expressed = is_expressed(merged)
-    reasons = np.where(expressed, "constant, or too few values", "too low")
-    outcomes = np.where(expressed & is_testable(values, design.model), USED, reasons)
-    return Normalised(values, outcomes, scale, offset > 0, notes)
+
+def zero_offset(values: Floats) -> float:
+    """What is added to intensities that have real zeros, before the log: their 5th percentile."""
+    return float(np.quantile(values[values > 0], 0.05))
+
+
+def refuse_negative_counts(counts: Floats) -> None:
+    if (counts < 0).any():
+        raise InputError("--scale counts: the table has negative values, so it is not counts.")
+
+
+def _from_counts(counts: Floats, rows: Rows, design: Design) -> Normalised:
+    refuse_negative_counts(counts)
+    steps, zeros = [], counts == 0
+    if zeros_are_dropouts(log_steps.log2_of_positive(counts), zeros, design.column_masks):
+        counts = np.where(zeros, np.nan, counts)
+        steps.append(log_steps.missing_zeros(int(zeros.sum())))
+    names = design.columns
+    if design.replicates is not None:
+        counts = log_steps.merge_samples(counts, design.replicates, add=True)
+        names = names.take(np.unique(design.replicates, return_index=True)[1])
+        steps.append("The counts of each biological replicate were summed.")
+    elif design.subjects is None:
+        refuse_lanes(counts, design)
+    counts = counts / size_factors(counts, names)
+    enough = enough_samples(design)
+    steps += [
+        "Counts were normalised by the median of ratios (Anders and Huber 2010) and logged, "
+        f"after adding {PSEUDOCOUNT}.",
+        f"Genes that reached {LOW_COUNT} counts in fewer than {enough} samples were dropped.",
+        *rows.note("gene", "adding their counts"),
+    ]
+
+    def logged(counts: Floats) -> Floats:
+        return log_steps.merge_samples(np.log2(counts + PSEUDOCOUNT), design.subjects)
+
+    def expressed(counts: Floats) -> Flags:
+        return np.asarray((counts >= LOW_COUNT).sum(axis=1) >= enough)
+
+    merged = merge_rows(counts, rows, add=True)
+    values = logged(merged)
+    outcomes = _outcomes(values, expressed(merged), design)
+    unmerged = _unmerged(logged(counts[expressed(counts)]), outcomes)
+    warnings = []
+    if len(counts) < FEWEST_FEATURES:
+        warnings.append(
+            f"Depth was estimated from only {len(counts)} genes, so changes are relative to the "
+            "typical one of them. Give the whole table of counts if you have it."
+        )
+    return Normalised(values, outcomes, "counts", True, steps, unmerged, warnings)
+
+
+def _from_intensities(table: Floats, design: Design, steps: list[str]) -> tuple[Floats, bool]:
+    """The normalised logs, and whether real zeros give them a mean–variance trend."""
+    refuse_empty_samples(table > 0, design.columns)
+    logs, zeros = log_steps.log2_of_positive(table), table <= 0
+    steps.append("Intensities were logged.")
+    if not zeros.any() or _zeros_mean_missing(logs, zeros, design):
+        if zeros.any():
+            steps.append(log_steps.missing_zeros(int(zeros.sum())))
+        logs = log_steps.average_samples(logs, design, steps)
+        levels = log_steps.levels_to_remove(logs, design, steps, logged=False)
+        return logs - np.outer(varies(logs), levels), False
+    table = log_steps.average_samples(table.clip(0), design, steps)
+    logs = log_steps.log2_of_positive(table)
+    table = table / 2 ** log_steps.levels_to_remove(logs, design, steps, logged=False)
+    offset = zero_offset(table)
+    steps.append(f"As some were 0 or less, {offset:.3g} (the 5th percentile) was added first.")
+    return np.log2(table + offset), True
+
+
+def _zeros_mean_missing(logs: Floats, zeros: Flags, design: Design) -> bool:
+    # Intensities come in any unit, so the upper quarter always counts as far from zero.
+    raised = logs + max(0, FAR_FROM_ZERO - np.nanquantile(logs, 0.75))
+    return zeros_lie_apart(logs) or zeros_are_dropouts(raised, zeros, design.column_masks)
+
+
+def _outcomes(values: Floats, expressed: Flags, design: Design) -> np.ndarray:
+    """As in limma, every gene whose effect can be estimated is tested, even a constant one."""
+    outcomes = np.where(expressed, USED, "too low").astype(object)
+    outcomes[expressed & ~varies(values)] = "constant"
+    gaps = np.flatnonzero(expressed & np.isnan(values).any(axis=1))
+    if len(gaps):
+        unknown = np.isnan(least_squares(values[gaps], design.model).coefficients).any(axis=1)
+        outcomes[gaps[unknown]] = "too few values"
+    return outcomes
+
+
+def _unmerged(logs: Floats, outcomes: np.ndarray) -> Floats | None:
+    return None if len(logs) == (outcomes == USED).sum() else logs

@@ -1,81 +1,196 @@
 """The rows of a table are matched to ids, and grouped into the features that will be tested."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.design.sheet import listing
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.preparation.mapping import USED, mapping_table, rows_by_feature
-from eigenpath.matching import Matching, match_compounds, match_genes, note_absent_members
+from eigenpath.analysis.preparation.mapping import USED, Rows
+from eigenpath.matching import (
+    STANDARD,
+    Matching,
+    match_compounds,
+    match_genes,
+    note_absent_members,
+)
+from eigenpath.stats.arrays import Floats
+
+Ids = tuple[str, ...]
+# Two rows that agree in this many different values are the same measurement.
+_TELLING_VALUES = 4
 
 
 @dataclass(frozen=True)
 class Features:
-    job: Job
-    matching: Matching
-    rows: dict[str, list[int]]
-    """The table's rows that measure each feature, sorted by feature."""
+    rows: Rows
+    described: pd.DataFrame
+    """For each feature, its `name`, its `ids`, and its first `row` of the table."""
+    matches: pd.DataFrame
+    """For each row of the table, what it matched and how."""
+    notes: list[str]
 
     @classmethod
-    def of(cls, job: Job, labels: "pd.Index[str]", annotations: pd.DataFrame) -> "Features":
-        match = match_genes if job.request.kind == "genes" else match_compounds
-        matching = match(
-            labels.tolist(),
+    def of(
+        cls,
+        job: Job,
+        labels: "pd.Index[str]",
+        annotations: pd.DataFrame,
+        values: Floats | None = None,
+    ) -> "Features":
+        """Match the rows. The `values` show which rows repeat one peak."""
+        of_genes, published = job.request.kind == "genes", job.options.published
+        matching = (match_genes if of_genes else match_compounds)(
+            labels,
             network=job.network,
             known=job.members,
             annotations=annotations,
             id_map=job.id_map,
+            published=published,
         )
         if job.sets_as_given:
             matching = note_absent_members(matching, job.members)
-        name_rows = _gene_features if job.request.kind == "genes" else _metabolite_features
-        return cls(job, matching, rows_by_feature(name_rows(job, matching)))
-
-    def table(self, outcomes: Mapping[str, str]) -> pd.DataFrame:
-        """The features in use: each one's `name`, its `ids`, and its first `row` of the table."""
-        used = [feature for feature in self.rows if outcomes[feature] == USED]
-        first_rows = [self.rows[feature][0] for feature in used]
-        matched = self.matching.table.iloc[first_rows]
-        labels = [label or feature for feature, label in zip(used, matched["input"], strict=True)]
-        if self.job.request.kind == "genes":
-            ids = [
-                [gene] if gene in each else []
-                for gene, each in zip(used, matched["ids"], strict=True)
-            ]
-            name = self.job.catalogue.name
-            labels = [
-                name(each[0]) if each else label for each, label in zip(ids, labels, strict=True)
-            ]
+        notes = list(matching.notes)
+        if of_genes:
+            rows, described = _genes(job, matching)
         else:
-            ids = [list(each) for each in matched["ids"]]
-        columns = {"name": labels, "ids": ids, "row": first_rows}
-        return pd.DataFrame(columns, index=pd.Index(used, name="id"))
+            rows, described = _metabolites(job, matching, annotations, values, notes)
+        described = described.set_axis(pd.Index(rows.features, name="id")).assign(row=rows.first)
+        return cls(rows, described, _matches(job, matching), notes)
 
-    def mapping(self, outcomes: Mapping[str, str]) -> pd.DataFrame:
-        return mapping_table(self.matching, self.rows, outcomes, self.job.catalogue)
+    def mapping(self, outcomes: np.ndarray) -> pd.DataFrame:
+        """What became of every input row. `outcomes` says, by feature, `USED` or why not."""
+        rows, used = self.rows, outcomes == USED
+        fates = outcomes.astype(object)
+        fates[used & (rows.counts > 1)] = f"{USED}, merged"
+        # A row of several features takes the fate of the first that is used, which comes last here.
+        order = np.lexsort((-rows.feature, used[rows.feature]))
+        feature, row = rows.feature[order], rows.row[order]
+        status = np.full(len(self.matches), "not used", dtype=object)
+        status[row] = fates[feature]
+        tested_as = np.full(len(self.matches), "", dtype=object)
+        tested_as[row] = np.where(used, self.described.index, "")[feature]
+        mapping = self.matches.assign(feature=tested_as)
+        mapping.insert(mapping.columns.tolist().index("candidates"), "status", status)
+        return mapping
 
 
-def _gene_features(job: Job, matching: Matching) -> list[tuple[str, ...]]:
-    """A row counts for each of its genes. A row that matched none is a feature by itself."""
+def _matches(job: Job, matching: Matching) -> pd.DataFrame:
+    table, name = matching.table, job.catalogue.name
+    ids = table["ids"].tolist()
+    return pd.DataFrame(
+        {
+            "input": table["input"].to_numpy(dtype=object),
+            "id": ["; ".join(each) for each in ids],
+            "name": ["; ".join(map(name, each)) if each else "" for each in ids],
+            "match": table["status"].to_numpy(dtype=object),
+            "how": table["how"].to_numpy(dtype=object),
+            "candidates": table["candidates"].to_numpy(dtype=object),
+        }
+    )
+
+
+def _genes(job: Job, matching: Matching) -> tuple[Rows, pd.DataFrame]:
+    """Rows of one gene share a feature. A row that matched none is a feature by itself."""
     labels, matches = matching.table["input"].tolist(), matching.table["ids"].tolist()
-    taken = Counter(gene for genes in matches for gene in genes)
-    taken.update(label for label, genes in zip(labels, matches, strict=True) if not genes)
-    return [
-        genes or (label if label and taken[label] == 1 else f"{label} (row {row + 1})".strip(),)
-        for row, (label, genes) in enumerate(zip(labels, matches, strict=True))
+    genes_of = {gene: [gene] for genes in matches for gene in genes}
+    if not job.options.published:  # there a row counts once for each of its genes
+        matches = _one_feature_a_row(matches, genes_of)
+    taken = Counter(label for label, genes in zip(labels, matches, strict=True) if not genes)
+    taken.update(genes_of.keys())
+    rows = Rows.of(
+        [
+            genes or (label if label and taken[label] == 1 else f"{label} (row {row + 1})".strip(),)
+            for row, (label, genes) in enumerate(zip(labels, matches, strict=True))
+        ]
+    )
+    ids = [genes_of.get(feature, []) for feature in rows.features]
+    name = job.catalogue.name
+    names = [
+        " / ".join(map(name, genes)) if genes else labels[row] or feature
+        for feature, genes, row in zip(rows.features, ids, rows.first.tolist(), strict=True)
     ]
+    return rows, pd.DataFrame({"name": names, "ids": ids})
 
 
-def _metabolite_features(job: Job, matching: Matching) -> list[tuple[str, ...]]:
-    """A row's compound ids, or else its label. By default, rows of one compound share an id."""
-    seen: Counter[str] = Counter()
+def _one_feature_a_row(matches: Sequence[Ids], genes_of: dict[str, list[str]]) -> list[Ids]:
+    """A probe of several genes is one feature, for those of them that nothing else measures.
+
+    The feature has the first gene's id, and `genes_of` gains the others.
+    """
+    claimed = {genes[0] for genes in matches if len(genes) == 1}
+    feature_of: dict[Ids, Ids] = {}
+    for genes in sorted({genes for genes in matches if len(genes) > 1}):
+        free = [gene for gene in genes if gene not in claimed]
+        feature_of[genes] = tuple(free[:1])
+        claimed.update(free)
+        if free:
+            genes_of[free[0]] = free
+    return [feature_of.get(genes, genes) for genes in matches]
+
+
+def _metabolites(
+    job: Job,
+    matching: Matching,
+    annotations: pd.DataFrame,
+    values: Floats | None,
+    notes: list[str],
+) -> tuple[Rows, pd.DataFrame]:
+    """A feature is named by its compounds' ids, or else by its label."""
+    labels, matches = matching.table["input"].tolist(), matching.table["ids"].tolist()
+    published = job.options.published
+    standard = (matching.table["status"] == STANDARD).to_numpy() & (not published)
+    if standard.any():
+        names = matching.table["input"][standard]
+        notes.append(f"Set aside as labelled standards: {listing(names)}.")
+    peaks = [] if published or values is None else _repeated_peaks(values, standard)
+    same_peak: dict[int, int] = {}
+    for peak in peaks:
+        label = " ; ".join(sorted({labels[row] for row in peak} - {""}))
+        ids = tuple(sorted({id for row in peak for id in matches[row]}))
+        for row in peak:
+            labels[row], matches[row], same_peak[row] = label, ids, peak[0]
+    if peaks:
+        notes.append(
+            f"Rows with the same values are one peak, and count once: "
+            f"{listing(labels[peak[0]] for peak in peaks)}."
+        )
+
+    isotopologues = not published and any(
+        heading.casefold().startswith("isotop") and column.nunique() > 1
+        for heading, column in annotations.rename(columns=str).items()
+        if isinstance(heading, str)
+    )
     translated = job.network is not None or job.id_map is not None
-    features: list[tuple[str, ...]] = []
-    for label, ids in matching.table[["input", "ids"]].itertuples(index=False):
+    first_row: dict[str, int] = {}
+    features: list[Ids] = []
+    for row, (label, ids) in enumerate(zip(labels, matches, strict=True)):
         feature = " ; ".join(ids) if ids and translated else label or "unnamed"
-        seen[feature] += 1
-        apart = seen[feature] > 1 and (job.options.published or not ids)
-        features.append((f"{feature} (row {len(features) + 1})" if apart else feature,))
-    return features
+        peak_row = same_peak.get(row, row)
+        # Labels such as "Unknown" repeat without being one compound.
+        is_new = first_row.setdefault(feature, peak_row) != peak_row
+        if is_new and (published or not (ids or isotopologues)):
+            feature = f"{feature} (row {peak_row + 1})"
+        features.append(() if standard[row] else (feature,))
+    rows = Rows.of(features, are_parts=isotopologues)
+    first = rows.first.tolist()
+    described = {
+        "name": [labels[row] or name for row, name in zip(first, rows.features, strict=True)],
+        "ids": [list(matches[row]) for row in first],
+    }
+    return rows, pd.DataFrame(described)
+
+
+def _repeated_peaks(values: Floats, set_aside: np.ndarray) -> list[list[int]]:
+    """The groups of rows that hold the very same values."""
+    alike: dict[bytes, list[int]] = {}
+    for row in np.flatnonzero(~set_aside).tolist():
+        alike.setdefault(values[row].tobytes(), []).append(row)
+    return [
+        rows
+        for rows in alike.values()
+        if len(rows) > 1 and len(np.unique(values[rows[0]])) >= _TELLING_VALUES
+    ]

@@ -1,52 +1,42 @@
-"""A metabolite table becomes log2 values, one row per metabolite."""
-
-from collections.abc import Mapping, Sequence
+"""A metabolite table becomes log2 values, one row per metabolite. Nothing is imputed."""
 
 import numpy as np
 
 from eigenpath.analysis.design.plan import Design
-from eigenpath.analysis.preparation.mapping import USED, merge_note, merge_rows
+from eigenpath.analysis.preparation import logs as log_steps
+from eigenpath.analysis.preparation.levels import refuse_empty_samples, varies
+from eigenpath.analysis.preparation.mapping import USED, Rows, merge_log_rows, merge_rows
 from eigenpath.analysis.preparation.normalised import Normalised
-from eigenpath.analysis.preparation.scale import (
-    as_logs,
-    global_shift,
-    settle_scale,
-    size_factors,
-)
 from eigenpath.request.options import Scale
-from eigenpath.stats.arrays import Flags, Floats
+from eigenpath.stats.arrays import Floats
 
 
-def log_intensities(
-    table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
-) -> Normalised:
-    scale, found = settle_scale(table, scale)
-    scale = "log" if scale == "log" else "linear"
-    if scale == "log":
-        table, notes = as_logs(table, design, found)
+def log_intensities(table: Floats, rows: Rows, design: Design, scale: Scale | None) -> Normalised:
+    """Merge the `rows` of each metabolite, then normalise on the metabolites that are detected."""
+    assert scale is not None
+    logged = scale not in ("counts", "linear")
+    steps: list[str] = []
+    if logged:
+        logs = log_steps.from_logs(table, design, scale, steps)
     else:
-        table = np.where(table > 0, table, np.nan)
-        log_factors = np.log2(size_factors(table[_detected(table, design)], design.samples.index))
-        table = np.log2(table) - log_factors
-        notes = [
-            f"Unlogged intensities ({found}) were logged and normalised by the median of ratios. "
-            "Zeros count as missing."
-        ]
-        if shift := global_shift(log_factors, design):
-            notes.append(
-                f"Normalisation removed {shift}. Changes are relative to it. "
-                "To keep it, give log2 values."
-            )
-    values = merge_rows(table, rows)
-    notes += merge_note(rows, "metabolite", "the mean of their logs")
-    detected = _detected(values, design)
+        refuse_empty_samples(table > 0, design.columns)
+        logs = log_steps.log2_of_positive(table)
+        steps.append("Intensities were logged, and zeros were taken as missing.")
+    if rows.are_parts:
+        logs = np.log2(merge_rows(2**logs, rows, add=True))
+        steps += rows.note("metabolite", "adding its isotopologues")
+    else:
+        logs = merge_log_rows(logs, rows)
+        steps += rows.note("metabolite", "the mean of their logs")
+    logs = log_steps.average_samples(logs, design, steps)
+
+    missing = np.isnan(logs)
+    detected = np.min([missing[:, mask].mean(axis=1) for mask in design.group_masks], axis=0) <= 0.5
     if not detected.all():
-        notes.append(
-            f"{(~detected).sum():,} metabolites, missing in over half of every group, were dropped."
+        steps.append(
+            f"Metabolites that were missing in over half of every group ({(~detected).sum():,}) "
+            "were dropped."
         )
-    return Normalised(values, np.where(detected, USED, "mostly missing"), scale, False, notes)
-
-
-def _detected(values: Floats, design: Design) -> Flags:
-    shares = [np.isnan(values[:, mask]).mean(axis=1) for mask in design.group_masks]
-    return np.asarray(np.min(shares, axis=0) <= 0.5)
+    outcomes = np.select([~detected, ~varies(logs)], ["mostly missing", "constant"], USED)
+    levels = log_steps.levels_to_remove(logs[outcomes == USED], design, steps, logged=logged)
+    return Normalised(logs - levels, outcomes, scale if logged else "linear", False, steps)

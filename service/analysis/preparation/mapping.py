@@ -1,73 +1,88 @@
-"""The table's rows and the features that they become."""
+"""The rows of a table that measure each feature, and how their values are merged."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
-from eigenpath.loader.network import Catalogue
-from eigenpath.matching import Matching
-from eigenpath.stats.arrays import Floats
+from eigenpath.readers.replicates import sum_by_unit
+from eigenpath.stats.arrays import Floats, Integers
 
 USED = "used"
 
 
-def rows_by_feature(features: Sequence[Sequence[str]]) -> dict[str, list[int]]:
-    """The rows that measure each feature, sorted by feature so that row order cannot matter."""
-    rows: dict[str, list[int]] = {}
-    for row, ids in enumerate(features):
-        for id in ids:
-            rows.setdefault(id, []).append(row)
-    return dict(sorted(rows.items()))
+@dataclass(frozen=True)
+class Rows:
+    """Pairs of a feature and a row of the table, in the order of the features."""
+
+    features: list[str]
+    """Sorted, so that the order of the rows cannot matter."""
+    feature: Integers
+    row: Integers
+    are_parts: bool = False
+    """Whether a feature's rows add up to it, as isotopologues do."""
+
+    @classmethod
+    def of(cls, features_of_rows: Sequence[Sequence[str]], *, are_parts: bool = False) -> "Rows":
+        """From the features that each row measures.
+
+        >>> Rows.of([["b"], ["a"], [], ["b"]]).row.tolist()
+        [1, 0, 3]
+        """
+        by_feature: dict[str, list[int]] = {}
+        for row, features in enumerate(features_of_rows):
+            for feature in features:
+                by_feature.setdefault(feature, []).append(row)
+        features = sorted(by_feature)
+        groups = [by_feature[feature] for feature in features]
+        feature = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        rows = np.fromiter(chain.from_iterable(groups), dtype=int)
+        return cls(features, feature, rows, are_parts)
+
+    @cached_property
+    def counts(self) -> Integers:
+        return np.bincount(self.feature, minlength=len(self.features))
+
+    @cached_property
+    def starts(self) -> Integers:
+        """The position of each feature's first pair."""
+        return np.asarray(np.cumsum(self.counts) - self.counts)
+
+    @property
+    def first(self) -> Integers:
+        return self.row[self.starts]
+
+    def note(self, what: str, rule: str) -> list[str]:
+        if not (merged := (self.counts > 1).sum()):
+            return []
+        return [f"Rows of one {what} were merged by {rule} ({merged:,} in all)."]
 
 
-def merge_rows(values: Floats, rows: Mapping[str, Sequence[int]], *, add: bool = False) -> Floats:
+def merge_rows(values: Floats, rows: Rows, *, add: bool = False) -> Floats:
     """The mean of each feature's rows, sample by sample, or with `add` their sum."""
-    starts = np.cumsum([0, *map(len, rows.values())])
-    members = np.array([row for group in rows.values() for row in group], dtype=int)
-    merger = sparse.csr_array(
-        (np.ones(len(members)), np.arange(len(members)), starts), shape=(len(rows), len(members))
-    )
-    chosen = values[members]
-    counts = merger @ ~np.isnan(chosen)
-    sums = merger @ np.nan_to_num(chosen)
+    merged = values[rows.first]
+    if (several := rows.counts > 1).any():
+        pairs = several[rows.feature]
+        unit = np.unique(rows.feature[pairs], return_inverse=True)[1]
+        merged[several] = combine(values[rows.row[pairs]], unit, add=add)
+    return merged
+
+
+def merge_log_rows(logs: Floats, rows: Rows) -> Floats:
+    """The mean of each feature's rows, with no jump where a bright or a faint one is missing."""
+    present = ~np.isnan(logs)
+    if present.all() or (rows.counts == 1).all():
+        return merge_rows(logs, rows)
+    counts = present.sum(axis=1, keepdims=True)
+    means = np.nansum(logs, axis=1, keepdims=True) / np.where(counts, counts, np.nan)
+    aligned = merge_rows(logs - means, rows) + merge_rows(means, rows)
+    return np.where(rows.counts[:, None] > 1, aligned, logs[rows.first])
+
+
+def combine(values: Floats, unit: Integers, *, add: bool = False) -> Floats:
+    """The mean or the sum of each unit's rows, over those that have a value; NaN if none has."""
+    counts = sum_by_unit(~np.isnan(values), unit.astype(np.intp))
+    sums = sum_by_unit(np.nan_to_num(values), unit.astype(np.intp))
     return np.where(counts > 0, sums if add else sums / counts.clip(1), np.nan)
-
-
-def mapping_table(
-    matching: Matching,
-    rows: Mapping[str, Sequence[int]],
-    outcomes: Mapping[str, str],
-    catalogue: Catalogue,
-) -> pd.DataFrame:
-    """What became of every input row. `outcomes` says, by feature, `USED` or why not."""
-    table = matching.table
-    match = table["status"].to_numpy(dtype=object)
-    outcome = np.full(len(table), "not used", dtype=object)
-    tested_as = np.full(len(table), "", dtype=object)
-    for feature, group in rows.items():
-        fate = outcomes[feature]
-        for row in group:
-            if not outcome[row].startswith(USED):
-                outcome[row] = f"{USED}, merged" if fate == USED and len(group) > 1 else fate
-                tested_as[row] = feature if fate == USED else ""
-    ids = table["ids"].tolist()
-    return pd.DataFrame(
-        {
-            "input": table["input"].to_numpy(dtype=object),
-            "id": ["; ".join(each) for each in ids],
-            "name": ["; ".join(map(catalogue.name, each)) if each else "" for each in ids],
-            "match": match,
-            "how": table["how"].to_numpy(dtype=object),
-            "status": outcome,
-            "candidates": table["candidates"].to_numpy(dtype=object),
-            "feature": tested_as,
-        }
-    )
-
-
-def merge_note(rows: Mapping[str, Sequence[int]], what: str, rule: str) -> list[str]:
-    merged = sum(len(group) > 1 for group in rows.values())
-    note = f"Rows of one {what} were merged by {rule} ({merged:,} in all); mapping.tsv marks them."
-    return [note] if merged else []

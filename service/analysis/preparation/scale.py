@@ -1,35 +1,63 @@
-"""What scale a table is on, and how counts and intensities are normalised."""
+"""What scale a table's values are on."""
 
 import numpy as np
 import pandas as pd
 
-from eigenpath.analysis.design.plan import Design
-from eigenpath.analysis.design.sheet import listing
 from eigenpath.errors import InputError
 from eigenpath.request.options import Scale
 from eigenpath.stats.arrays import Floats
-from eigenpath.stats.linear_model import fit_linear_model, is_testable
 
+TO_LOG2: dict[Scale, float] = {"log": 1, "log2": 1, "log10": np.log2(10), "ln": np.log2(np.e)}
+_IN_WORDS: dict[Scale, str] = {
+    "counts": "counts",
+    "linear": "unlogged intensities",
+    "log": "log2",
+    "ln": "natural logs",
+    "zscore": "z-scores",
+}
 _LARGEST_LOG = 100
-_SMALLEST_LOG_INTENSITY = 4
-_SLIGHT_SHIFT = 0.15
+_LEAST_INTENSITY = 1000
 
 
-def settle_scale(values: Floats, given: Scale | None) -> tuple[Scale, str]:
-    """The scale to prepare the values by, and in words how it is known."""
-    if given:
-        return given, "as given by --scale"
+def find_scale(values: Floats, whole_table: Floats) -> Scale:
+    """The scale of the samples in use. Z-scores show only in the `whole_table`.
+
+    >>> estimated = np.array([[0, 1, 2.31], [480, 512.001, 395]])
+    >>> find_scale(estimated, estimated), find_scale(estimated * 1e6, estimated * 1e6)
+    ('counts', 'linear')
+    """
+    if _are_standardised(whole_table):
+        return "zscore"
     scale = detect_scale(values)
     if scale == "linear" and ((values < 0).any(axis=1) & (values > 0).any(axis=1)).mean() > 0.9:
         raise InputError(
             "The values are too large for logs, and centred on zero as by Pareto scaling, so they "
             "give no fold changes. Give the values from before they were scaled."
         )
-    return scale, "found from the values; --scale overrides it"
+    positive = values[values > 0]
+    if positive.size == 0 or (values < 0).any():
+        return scale
+    if (positive < _LEAST_INTENSITY).mean() < 0.01 and np.median(positive) > 20 * _LEAST_INTENSITY:
+        return "linear"  # whole numbers perhaps, but counts come down to small ones
+    if (positive == positive.round()).mean() > 0.95:
+        return "counts"
+    return "counts" if scale == "linear" and _are_estimated_counts(values) else scale
+
+
+def describe_scale(scale: Scale, *, given: bool) -> str:
+    if given:
+        return f"The values are {_IN_WORDS.get(scale, scale)}, as given by --scale."
+    if scale == "log":
+        return (
+            "The values look like logs. Their base is assumed to be 2, and fold changes are right "
+            "only if it is: give --scale log2, log10 or ln."
+        )
+    return f"The values look like {_IN_WORDS[scale]}; --scale overrides that."
 
 
 def detect_scale(values: Floats) -> Scale:
-    """Counts are whole. Other unlogged values are large, ratios, or noisier as they grow."""
+    """The plain reading: counts are whole, and other unlogged values are large, are ratios, or
+    are noisier as they grow. `--published` goes by this alone."""
     present = values[~np.isnan(values)]
     if present.size == 0:
         raise InputError("The samples in use hold no values.")
@@ -73,45 +101,31 @@ def _noise_is_proportional(rows: Floats) -> bool:
     return bool(moments.rank().corr().to_numpy()[0, 1] > 0.4)
 
 
-def size_factors(values: Floats, samples: "pd.Index[str]") -> Floats:
-    """Each sample's median ratio to the features' geometric means (Anders and Huber 2010)."""
-    positive = values > 0
-    if (empty := samples[np.flatnonzero(~positive.any(axis=0))]).size:
-        raise InputError(
-            f"These samples hold no value above 0: {listing(empty)}. "
-            "Leave them out of the sample sheet."
-        )
-    rows = positive.all(axis=1)
-    if rows.sum() < max(10, 0.05 * positive.any(axis=1).sum()):
-        rows = positive.any(axis=1)
-    logs = np.log(np.where(positive[rows], values[rows], np.nan))
-    factors = np.nanmedian(logs - np.nanmean(logs, axis=1, keepdims=True), axis=0)
-    return np.asarray(np.exp(factors - factors.mean()))
+def _are_standardised(table: Floats) -> bool:
+    """Whether nearly every feature, or every sample, has a mean of 0 and an SD of 1."""
+    if not np.nanmin(table[:100], initial=0) < 0:
+        return False
+    frame = pd.DataFrame(table)
+    for lines in (frame.T, frame):
+        counts, spread = lines.count(), lines.std()
+        # Some programs divide the sum of squares by n, and others by n − 1.
+        unit = spread.between(0.98, 1.02 * np.sqrt(counts / (counts - 1).clip(lower=1)))
+        if (unit & (lines.mean().abs() < 0.02))[spread > 0].mean() > 0.9:
+            return True
+    return False
 
 
-def global_shift(levels: Floats, design: Design) -> str | None:
-    """In words, how far the samples' overall log2 levels follow the phenotype, if they do."""
-    if not design.has_phenotype or not is_testable(levels[None], design.model)[0]:
-        return None
-    fit = fit_linear_model(levels[None], design.model)
-    if fit.p[0] > 0.05 or abs(fit.effect[0]) * np.ptp(design.model.effects) < _SLIGHT_SHIFT:
-        return None
-    return f"a global shift with the phenotype: {fit.effect[0]:+.2f} in log2 (p = {fit.p[0]:.2g})"
+def _are_estimated_counts(values: Floats) -> bool:
+    """Counts that were shared out among genes, or scaled, keep the marks of counting.
 
-
-def as_logs(table: Floats, design: Design, found: str) -> tuple[Floats, list[str]]:
-    """The table, with notes. Logs are trusted to be normalised, so say if they do not look it."""
-    notes = [f"The values are taken as log2 ({found}), and were not transformed."]
-    zeros = table == 0
-    if zeros.any() and (table[table < _SMALLEST_LOG_INTENSITY] == 0).all():
-        table = np.where(zeros, np.nan, table)
-        notes.append(f"{zeros.sum():,} zeros lie far below all other values, and count as missing.")
-    rows = table[~np.isnan(table).any(axis=1)]
-    if len(rows) and (
-        shift := global_shift(np.median(rows - rows.mean(axis=1, keepdims=True), axis=0), design)
-    ):
-        notes.append(
-            f"The table has {shift}. If that is depth or loading, give unlogged values, "
-            "which are normalised."
-        )
-    return table, notes
+    Either many small values are still whole, or features with a mean m of a few are 0 about as
+    often as Poisson's law says, e^−m. In TPM and FPKM they are hardly ever 0.
+    """
+    small = values[(values > 0) & (values < _LARGEST_LOG)]
+    if small.size and (small == small.round()).mean() > 0.3:
+        return True
+    means = values.mean(axis=1)
+    faint = (means > 1) & (means < 4)
+    if faint.sum() < 20 or np.nanquantile(means, 0.75) < 50:
+        return False
+    return bool((values[faint] == 0).mean() > 0.7 * np.exp(-means[faint]).mean())
