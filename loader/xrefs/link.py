@@ -38,9 +38,8 @@ def add_xrefs(network: Network, files: Iterable[Path]) -> Network:
         if linker.of == "genes" and not linker.is_same_organism(links):
             log.warning(f"{path.name} has few of the network's genes, and was left out.")
             continue
-        network = replace(
-            network, catalogues={**network.catalogues, linker.of: linker.extended(links)}
-        )
+        catalogue = linker.extended(links).extended(Catalogue(tables=[path.name]))
+        network = replace(network, catalogues={**network.catalogues, linker.of: catalogue})
     return network
 
 

@@ -120,7 +120,8 @@ class CompoundLookup(NetworkLookup):
         if self.published:
             return chosen(ids, (), how)
         found = self._names.choose_among(ids, how)
-        if how in INDIRECT_IDS and found.ids:
+        # Anomers have ids of their own, and are one compound nonetheless.
+        if how in INDIRECT_IDS and found.ids and found.ids[0] not in self._with_anomers:
             names = self.catalogue.names.get(found.ids[0], ())
             return found._replace(synonym=len(names) + int(id.removeprefix("hmdb")))
         return found
@@ -133,7 +134,7 @@ class CompoundLookup(NetworkLookup):
                 return Assignment((id,), self.own_id)
             # Older files and Human-GEM write BiGG's `glc__D` as `glc_D`.
             for spelling in (id, id.replace("__", "_"), id.replace("_", "__")):
-                ids = self._xrefs.get(f"bigg:{spelling}".casefold(), [])
+                ids = self._xrefs.get(f"bigg:{spelling}".casefold(), ())
                 if any(f"bigg:{spelling}" in self.catalogue.xrefs[each] for each in ids):
                     return self._names.choose_among(ids, "BiGG id")
         return UNKNOWN
@@ -190,6 +191,10 @@ class CompoundLookup(NetworkLookup):
             names = [each + ending[1] if each.isalpha() else each for each in names]
         parts = [self._find_name(each) for each in names]
         return UNKNOWN if UNKNOWN in parts else joined(parts)._replace(how=SEVERAL)
+
+    @cached_property
+    def _with_anomers(self) -> set[str]:
+        return set(self.network.same_compound.values())
 
     @cached_property
     def _names(self) -> CompoundNames:

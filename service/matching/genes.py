@@ -1,7 +1,6 @@
 """Gene labels: the network's ids first, then other databases', then symbols, then aliases."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -16,7 +15,7 @@ from eigenpath.matching.assignment import (
     joined,
 )
 from eigenpath.matching.labels import is_damaged, split_names, split_prefix
-from eigenpath.matching.lookup import NetworkLookup
+from eigenpath.matching.lookup import Index, NetworkLookup, invert
 
 _NUMBERED_HEADER = re.compile(r"entrez|ncbi|gene.?id|kegg", re.IGNORECASE)
 _NCBI_PREFIX = re.compile(r"|ncbi.*|entrez.*|geneid")
@@ -37,13 +36,12 @@ class GeneLookup(NetworkLookup):
     of = "genes"
 
     def find_all(self, labels: Sequence[str]) -> list[Assignment]:
-        # A genome's worth of Ensembl ids is the commonest large table, and needs no other rule.
+        # A genome's worth of Ensembl ids is the commonest large table, and needs one rule only.
         accessions = list(map(_ENSEMBL.fullmatch, labels))
         if self.known or not any(accessions):
             return super().find_all(labels)
-        by_ensembl = self._by_ensembl
         return [
-            by_ensembl.get(accession[1], UNKNOWN) if accession else self.find(label)
+            self._find_ensembl(accession[1]) if accession else self.find(label)
             for label, accession in zip(labels, accessions, strict=True)
         ]
 
@@ -69,30 +67,37 @@ class GeneLookup(NetworkLookup):
     def without_copies(self, ids: Sequence[str]) -> list[str]:
         """The genes, less those that are only another record of one of them.
 
-        Assemblies hold some genes twice. The second record has the same symbol or none, and adds
-        no pathway. The record that is kept is the oldest, which has the lowest number.
+        Assemblies hold some genes twice, and NCBI has records for transcripts that run through
+        two. Such a record adds no pathway, and has the gene's symbol, none, or a joint one such as
+        BUB1B-PAK6. Of equal records the oldest is kept, which has the lowest number.
         """
         if self.published:
             return list(ids)
-        names, maps = self.catalogue.names, self.nodes
+
+        def rank(id: str) -> tuple[bool, bool, int, int, str]:
+            symbol = self.catalogue.name(id)
+            return id not in self.nodes, symbol == id, len(symbol), len(id), id
+
         kept: list[str] = []
-        for id in sorted(ids, key=lambda id: (id not in maps, not names.get(id), len(id), id)):
-            is_copy = any(
-                names.get(other)
-                and self.catalogue.name(id) in (id, self.catalogue.name(other))
-                and set(maps.get(id, ())) <= set(maps.get(other, ()))
-                for other in kept
-            )
-            if not is_copy:
+        for id in sorted(ids, key=rank):
+            if not any(self._is_copy(id, original) for original in kept):
                 kept.append(id)
         return [id for id in ids if id in kept]
 
+    def _is_copy(self, id: str, original: str) -> bool:
+        if not self.catalogue.names.get(original):
+            return False
+        symbol = self.catalogue.name(id)
+        same_symbol = f"-{self.catalogue.name(original)}-" in f"-{symbol}-"
+        adds_no_pathway = set(self.nodes.get(id, ())) <= set(self.nodes.get(original, ()))
+        return adds_no_pathway and (same_symbol or not self.catalogue.names.get(id))
+
     def _find_in_catalogue(self, label: str, key: str) -> Assignment:
         label = label.strip()
-        if (found := self._find_id(key)) is not UNKNOWN:
+        if (found := self._find_id(key)) is not UNKNOWN or key.isdecimal():
             return found
         if ids := self._symbols.get(key):
-            same_case = [id for id in ids if self.catalogue.name(id) == label]
+            same_case = [id for id in ids if len(ids) > 1 and self.catalogue.name(id) == label]
             return self._one_gene(same_case or ids, SYMBOL)
         if not key.isalnum() and is_damaged(key):
             return DAMAGED
@@ -119,9 +124,9 @@ class GeneLookup(NetworkLookup):
             if not _NCBI_PREFIX.fullmatch(prefix):
                 return UNKNOWN
             # Where a network's ids are numbers they are NCBI's, whether or not a table says so.
-            own = [id] if id in self._ids else []
+            own = (id,) if id in self._ids else ()
             return self._all_genes(self._xrefs.get(f"ncbi-geneid:{id}", own), "NCBI id")
-        if self._xrefs and (not prefix or _OTHER_PREFIX.fullmatch(prefix)):
+        if _OTHER_PREFIX.fullmatch(prefix):
             if prefix == "ensembl" and id in self._ids:
                 return Assignment((self._ids[id],), self.own_id)
             for database, title in _OTHER_DATABASES.items():
@@ -129,6 +134,12 @@ class GeneLookup(NetworkLookup):
                 if ids := self._xrefs.get(f"{database}:{accession}"):
                     return self._all_genes(ids, f"{title} id")
         return UNKNOWN
+
+    def _find_ensembl(self, accession: str) -> Assignment:
+        if self.has(accession):
+            return Assignment((accession,), self.own_id)
+        ids = self._xrefs.get("ensembl:" + accession.lower())
+        return self._all_genes(ids, "Ensembl id") if ids else UNKNOWN
 
     def _find_composite(self, label: str) -> Assignment:
         if len(names := _SAME_GENE.split(label)) > 1:
@@ -143,7 +154,7 @@ class GeneLookup(NetworkLookup):
         """A name means one gene."""
         if len(ids) == 1:
             return Assignment((ids[0],), how)
-        genes = self.without_copies(list(dict.fromkeys(ids)))
+        genes = self.without_copies(ids)
         return chosen(genes, ids, how) if len(genes) == 1 else ambiguous(set(ids), how)
 
     def _all_genes(self, ids: Sequence[str], how: str) -> Assignment:
@@ -151,17 +162,6 @@ class GeneLookup(NetworkLookup):
         if len(ids) > 1:
             return chosen(self.without_copies(ids), ids, how)
         return Assignment((ids[0],), how) if ids else UNKNOWN
-
-    @cached_property
-    def _by_ensembl(self) -> dict[str, Assignment]:
-        genes = defaultdict(list)
-        for id, others in self.catalogue.xrefs.items():
-            for other in others:
-                if other.startswith("ensembl:"):
-                    genes[other.removeprefix("ensembl:")].append(id)
-        found = {accession: self._all_genes(ids, "Ensembl id") for accession, ids in genes.items()}
-        own = (id for id in (*self.catalogue.names, *self.nodes) if id.startswith("ENS"))
-        return found | {id: Assignment((id,), self.own_id) for id in own}
 
     @cached_property
     def _short_ids(self) -> dict[str, str]:
@@ -176,17 +176,9 @@ class GeneLookup(NetworkLookup):
         return short
 
     @cached_property
-    def _symbols(self) -> dict[str, list[str]]:
-        return self._index(slice(1))
+    def _symbols(self) -> Index:
+        return invert(self.catalogue.names, slice(1))
 
     @cached_property
-    def _aliases(self) -> dict[str, list[str]]:
-        return self._index(slice(1, None))
-
-    def _index(self, which: slice) -> dict[str, list[str]]:
-        index: dict[str, list[str]] = {}
-        for id, names in self.catalogue.names.items():
-            for name in names[which]:
-                if not name.isdecimal():
-                    index.setdefault(name.casefold(), []).append(id)
-        return index
+    def _aliases(self) -> Index:
+        return invert(self.catalogue.names, slice(1, None))

@@ -2,13 +2,14 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from eigenpath.loader.network import Members, Network
 from eigenpath.matching.assignment import DAMAGED, MEMBER, NO_ID, UNKNOWN, Assignment, joined, sole
 from eigenpath.matching.labels import BLANKS, Spellings, fold, is_damaged, split_names
 
+Index = dict[str, tuple[str, ...]]
 _NUMBERED_HEADER = re.compile(r"entrez|ncbi|gene.?id|kegg|chebi|pubchem", re.IGNORECASE)
 
 
@@ -80,6 +81,7 @@ class NetworkLookup(Lookup, ABC):
         self.catalogue = network.catalogues[self.of]
         self.nodes = network.nodes[self.of]
         self.own_id = f"{network.source.name} id"
+        self._all_ids = dict.fromkeys([*self.catalogue.names, *self.nodes])
         super().__init__([id for id in known if not self.has(id)])
         self.targets = frozenset(known).union(self.nodes)
 
@@ -96,11 +98,13 @@ class NetworkLookup(Lookup, ABC):
         return member._replace(candidates=found.candidates) if member.ids else found
 
     def has(self, id: str) -> bool:
-        return id in self.nodes or id in self.catalogue.names
+        return id in self._all_ids
 
-    def has_xrefs(self, prefix: str) -> bool:
-        xrefs = self.catalogue.xrefs.values()
-        return any(each.startswith(prefix) for others in xrefs for each in others)
+    def coverage(self, prefix: str) -> float:
+        """The share of the network's nodes that have an id of the database with this prefix."""
+        xrefs = (self.catalogue.xrefs.get(id, ()) for id in self.nodes)
+        covered = sum(any(each.startswith(prefix) for each in others) for others in xrefs)
+        return covered / max(len(self.nodes), 1)
 
     def describe(self, id: str) -> str:
         name = self.catalogue.name(id)
@@ -112,13 +116,22 @@ class NetworkLookup(Lookup, ABC):
     @cached_property
     def _ids(self) -> dict[str, str]:
         """The network's ids, by their lower case."""
-        return {id.casefold(): id for id in (*self.catalogue.names, *self.nodes)}
+        return {id.casefold(): id for id in self._all_ids}
 
     @cached_property
-    def _xrefs(self) -> dict[str, list[str]]:
-        """The network's ids, by other databases' prefixed ids in lower case."""
-        ids: dict[str, list[str]] = {}
-        for id, others in self.catalogue.xrefs.items():
-            for other in others:
-                ids.setdefault(other.casefold(), []).append(id)
-        return ids
+    def _xrefs(self) -> Index:
+        """The network's ids, by other databases' prefixed ids."""
+        return invert(self.catalogue.xrefs)
+
+
+def invert(names: Mapping[str, Sequence[str]], which: slice = slice(None)) -> Index:
+    """The ids that have each name, by its lower case. `which` picks from each id's names."""
+    # Most names have one id. Building those in bulk halves the time for a genome.
+    ids = [id for id, each in names.items() for _ in each[which]]
+    keys = [name.casefold() for each in names.values() for name in each[which]]
+    index: Index = dict(zip(keys, zip(ids), strict=True))
+    if len(index) < len(keys):
+        for key, id in zip(keys, ids, strict=True):
+            if id not in index[key]:
+                index[key] = (*index[key][:-1], id, index[key][-1])
+    return index

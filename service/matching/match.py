@@ -18,6 +18,8 @@ from eigenpath.matching.outcome import Matching, mismatch, tabulate
 from eigenpath.readers.cells import listing
 
 _LITTLE = 0.25
+_LITTLE_BY_MAP = 0.1
+"""A map may list only metabolic genes, and what it links is no chance hit."""
 _PUBLISHED_XREFS = ("chebi:", "ncbi-geneid:", "up:")
 """The databases of KEGG's own conversion lists."""
 
@@ -221,7 +223,10 @@ def _matches_little(evidence: Evidence, task: _Task) -> bool:
     """A genome holds few metabolic genes and a panel covers few, so both must fall short."""
     # Aliases do not count, as those of one organism are often symbols in another.
     firm = [each.ids for each in evidence.assignments if each.ids and not each.how.endswith(ALIAS)]
-    if len(firm) >= _LITTLE * len(evidence.labels):
+    rows = len(evidence.labels)
+    if len(firm) >= _LITTLE * rows:
+        return False
+    if sum(each.how == "id map" for each in evidence.assignments) >= _LITTLE_BY_MAP * rows:
         return False
     found = {id for ids in firm for id in ids}
     catalysts = {gene for gene, _ in task.network.links("genes")} if task.network else set()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -19,21 +19,34 @@ from eigenpath.readers.cells import listing
 
 _Item = TypeVar("_Item")
 _EXAMPLES = 5
+_MOST_NODES = 0.8
 _REMEDIES = {
     "ambiguous": "Give their ids in a column or with --id-map.",
     DAMAGED.failure: "Export the table again with its ids as text.",
 }
-# The ids that a downloaded table would match: their database, its prefix in xrefs, and their form.
-_TABLE_IDS: dict[Members, list[tuple[str, str, re.Pattern[str]]]] = {
+
+
+class _TableIds(NamedTuple):
+    """Ids that match only if the network was loaded with a table of them."""
+
+    title: str
+    prefix: str
+    form: str
+    """A pattern for such a label, once folded."""
+    file: str
+    """How the name of the table's file ends."""
+
+
+_TABLE_IDS = {
     "genes": [
-        ("Ensembl", "ensembl:", re.compile(r"ens[a-z]*g\d{11}")),
-        ("FlyBase or WormBase", "locus:", re.compile(r"fbgn\d{7}|wbgene\d{8}")),
-        ("NCBI", "ncbi-geneid:", re.compile(r"\d+$")),
+        _TableIds("Ensembl", "ensembl:", r"ens[a-z]*g\d{11}", ".gene_info.gz"),
+        _TableIds("FlyBase or WormBase", "locus:", r"fbgn\d{7}|wbgene\d{8}", ".gene_info.gz"),
+        _TableIds("NCBI", "ncbi-geneid:", r"\d+$", ".gene_info.gz"),
     ],
     "compounds": [
-        ("HMDB", "hmdb:", re.compile(r"hmdb\d+")),
-        ("PubChem", "cid:", re.compile(r"(?:pubchem|cid)\D{0,10}\d+")),
-        ("ChEBI", "chebi:", re.compile(r"chebi[:_]\d+")),
+        _TableIds("HMDB", "hmdb:", r"hmdb\d+", "hmdb_to_chebi.tsv"),
+        _TableIds("PubChem", "cid:", r"(?:pubchem|cid)\D{0,10}\d+", "chebi_to_pubchem.tsv"),
+        _TableIds("ChEBI", "chebi:", r"chebi[:_]\d+", "metabolites.tsv"),
     ],
 }
 
@@ -107,8 +120,8 @@ def mismatch(evidence: Evidence, lookup: Lookup, of: Members) -> InputError:
             remedy += " A bare number could be any database's: write CHEBI:15377 or CID:962."
         if not lookup.catalogue.names:
             remedy += f" This network has ids alone: its source had no names for its {of}."
-    lines = [headline, *pairs, *evidence.notes, *_missing_table(evidence, lookup), remedy]
-    return InputError("\n".join(lines))
+    remedies = _missing_table(evidence, lookup) or [remedy]
+    return InputError("\n".join([headline, *pairs, *evidence.notes, *remedies]))
 
 
 def _status(found: Assignment, targets: frozenset[str]) -> str:
@@ -123,23 +136,30 @@ def _missing_table(evidence: Evidence, lookup: Lookup) -> list[str]:
         return []
     rows = _spread(range(len(evidence.labels)), 100)
     unknown = [fold(evidence.labels[row]) for row in rows if not evidence.assignments[row].ids]
-    for title, prefix, form in _TABLE_IDS[lookup.of]:
-        if sum(bool(form.match(key)) for key in unknown) <= len(rows) / 4:
-            continue
-        # A network whose own ids are of that form has no need of a table for them.
-        if lookup.has_xrefs(prefix) or any(form.match(id.casefold()) for id in lookup.nodes):
-            continue
-        network = lookup.network
-        if lookup.of == "genes" and network.taxon not in BY_TAXON:
+    for ids in _TABLE_IDS[lookup.of]:
+        is_common = sum(bool(re.match(ids.form, key)) for key in unknown) > len(rows) / 4
+        if is_common and _lacks(lookup, ids):
             return [
-                f"This network has no {title} ids. Put the organism's gene_info.gz from NCBI "
-                "beside its source, and load that again."
+                f"This network was loaded without a table of {ids.title} ids. {_reload(lookup)}"
             ]
-        return [
-            f"This network was loaded without {title} ids. This adds them, and keeps its runs: "
-            f"eigenpath load {network.origin or network.organism} --download-ids"
-        ]
     return []
+
+
+def _lacks(lookup: NetworkLookup, ids: _TableIds) -> bool:
+    has_table = any(name.endswith(ids.file) for name in lookup.catalogue.tables)
+    are_own_ids = any(re.match(ids.form, id.casefold()) for id in lookup.nodes)
+    return not has_table and not are_own_ids and lookup.coverage(ids.prefix) < _MOST_NODES
+
+
+def _reload(lookup: NetworkLookup) -> str:
+    network = lookup.network
+    if lookup.of == "genes" and network.taxon not in BY_TAXON:
+        return "Put the organism's gene_info.gz from NCBI beside its source, and load that again."
+    source = network.origin or "SOURCE"
+    return (
+        "Give --id-map FILE, or add the table with this command, which keeps the runs:\n"
+        f"  eigenpath load {source} --download-ids"
+    )
 
 
 def _spread(items: Sequence[_Item], count: int = _EXAMPLES) -> Sequence[_Item]:
