@@ -28,6 +28,12 @@ class Writer:
     def edges(self, type: str, rows: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
         self._in_batches("create_edges", list(rows), type=type)
 
+    def edges_from(
+        self, start: str, type: str, rows: Iterable[tuple[str, Mapping[str, Any]]]
+    ) -> None:
+        """Edges that share their start, which is then looked up only once."""
+        self._in_batches("create_edges_from", list(rows), start=start, type=type)
+
     def memberships(self, type: str, groups: Mapping[str, Collection[str]]) -> None:
         """An edge with no properties from each member to its group."""
         members = sorted(set().union(*groups.values()))
@@ -47,8 +53,6 @@ class Writer:
                 part = text[start : start + PAGE_CHARACTERS]
                 pages.append({"key": key, "name": name, "page": page, "json": part})
         self.nodes(label, pages)
-
-    packs = documents
 
     def _in_batches(self, statement: str, rows: Sequence[object], **parameters: Any) -> None:
         for start in range(0, len(rows), _BATCH):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -24,7 +24,7 @@ from eigenpath.errors import EigenpathError, InputError, ServerError
 from eigenpath.readers import read_records
 from eigenpath.request.options import Options, SetChoice
 from eigenpath.results.result import Result
-from eigenpath.results.run import Run
+from eigenpath.store.runs import read_record
 
 log = logging.getLogger("eigenpath")
 _FILES = {"table", "samples", "sets", "id_map"}
@@ -105,8 +105,7 @@ class _Batch:
                 raise InputError(f"The kind must be genes or metabolites, not {kind!r}.")
             task = self._workspace.prepare(kind, **row)
             if task.stored:
-                self._export(task.name, None)
-                yield task.name, "kept", "Already stored."
+                yield task.name, "kept", self._keep(task.name)
                 return
             job, key = task.job, task.collection.key
             if key not in self._shared:
@@ -120,18 +119,29 @@ class _Batch:
         for future in wait(self._running, None if block else 0, FIRST_COMPLETED).done:
             task = self._running.pop(future)
             try:
-                run = self._workspace.save(task, replace(future.result(), network=task.job.network))
-                self._export(task.name, run)
+                result = replace(future.result(), network=task.job.network)
+                run = self._workspace.save(task, result, self._folder(task.name))
                 yield task.name, "done", run.answer
             except Exception as error:
                 yield _failure(task.name, error)
 
-    def _export(self, name: str, fresh: Run | None) -> None:
-        if self._output:
-            # A name is text, and must not climb out of the folder.
-            folder = self._output / quote(name, safe=" +=,@()").replace("..", "%2E%2E")
-            if fresh or not (folder / "report.html").exists():
-                (fresh or self._workspace.run(name)).export(folder)
+    def _keep(self, name: str) -> str:
+        """Export a stored run, unless its folder is whole. Returns the row's message."""
+        record = self._workspace.database.read(partial(read_record, name=name))
+        message = f"Already stored, as eigenpath {record.version} made it."
+        if folder := self._folder(name):
+            from eigenpath.export.runs import is_exported
+
+            if not is_exported(record, folder):
+                self._workspace.run(name).export(folder)
+                message += " Its files were written anew."
+        return message
+
+    def _folder(self, name: str) -> Path | None:
+        if self._output is None:
+            return None
+        # A name is text, and must not climb out of the folder.
+        return self._output / quote(name, safe=" +=,@()").replace("..", "%2E%2E")
 
 
 def _failure(name: str, error: Exception) -> _Outcome:

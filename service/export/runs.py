@@ -1,55 +1,42 @@
 """A run as a folder of files."""
 
-import re
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
-
-from eigenpath.context.views import ViewKind
-from eigenpath.errors import InputError
-from eigenpath.readers import write_table
-from eigenpath.report import render_report, save_figures
-from eigenpath.request.inputs import describe_inputs
-from eigenpath.results.run import Run
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+from eigenpath.context.graphml import graphml
+from eigenpath.context.views import ViewKind, view_graph
+from eigenpath.export.contents import figure_files, table_files
+from eigenpath.export.writer import is_whole, write_folder
+from eigenpath.report import render_report
+from eigenpath.results.record import Record
+from eigenpath.results.result import Result
 
 
-def export_run(run: Run, folder: Path, *, figures: bool, view: ViewKind) -> Path:
-    tables = {f"{name}.tsv": table for name, table in run.tables.items() if len(table.columns)}
-    _protect_others_files(run, folder, [*tables, "run.json", "view.graphml", "report.html"])
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "run.json").write_text(run.record.model_dump_json(indent=2) + "\n", "utf-8")
-    for file, table in tables.items():
-        write_table(table, folder / file)
-    write_graphml(run.view(view), folder / "view.graphml")
-    (folder / "report.html").write_text(render_report(run), "utf-8")
+def export_run(result: Result, folder: Path, *, figures: bool, view: ViewKind) -> Path:
+    """An earlier export in the folder is replaced, unless one of its files was this run's input."""
+    record = result.record
+    files = table_files(result.tables)
+    files["view.graphml"] = graphml(view_graph(result, view))
     if figures:
-        save_figures(run.figures(), folder)
-    return folder
+        from eigenpath.report import run_figures
+
+        files |= figure_files(run_figures(result))
+    files["run.json"] = record.model_dump_json(indent=2) + "\n"
+    files["report.html"] = render_report(result)
+    inputs = {each.sha256 for each in record.inputs.values()}
+    return write_folder(folder, files, export="run", subject=_subject(record), inputs=inputs)
 
 
-def _protect_others_files(run: Run, folder: Path, files: list[str]) -> None:
-    """An earlier export may be written over. A user's own `genes.tsv` may not."""
-    record = folder / "run.json"
-    exported = record.exists() and b'"comparison"' in record.read_bytes()
-    inputs = run.record.inputs.values()
-    for path in (folder / file for file in files):
-        if path.exists() and (not exported or describe_inputs(file=path)["file"] in inputs):
-            raise InputError(
-                f"{path} is not an earlier result, and would be lost. Export to another folder: "
-                "`eigenpath runs export RUN -o DIR`."
-            )
+def is_exported(record: Record, folder: Path) -> bool:
+    """Whether the folder holds a whole, unchanged export of this very run."""
+    return is_whole(folder, export="run", subject=_subject(record))
 
 
-def write_graphml(view: "nx.Graph[str]", path: Path) -> None:
-    """GraphML, as for Cytoscape. Control characters, which XML cannot hold, become spaces."""
+def _subject(record: Record) -> str:
+    return f"{record.name}, made at {record.created.isoformat()}"
 
-    def legal(value: Any) -> Any:
-        return _NOT_XML.sub(" ", value) if isinstance(value, str) else value
 
-    cleaned = nx.relabel_nodes(view, legal)
-    for attributes in cleaned.nodes.values():
-        attributes["name"] = legal(attributes["name"])
-    nx.write_graphml(cleaned, path, named_key_ids=True)
+def write_graphml(view: Any, path: Path) -> None:
+    import networkx as nx
+
+    nx.write_graphml(view, path, named_key_ids=True)

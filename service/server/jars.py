@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock
 
-from eigenpath.errors import ServerError
+from eigenpath.errors import ServerError, SourceError
 from eigenpath.server.settings import Settings
 
 if TYPE_CHECKING:
@@ -63,7 +63,6 @@ def _supplied(folder: Path, jars: Sequence[Jar]) -> list[Path]:
 
 
 def _download(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
-    import httpx
     from jgo.constants import MAVEN_CENTRAL_URL
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
@@ -72,8 +71,8 @@ def _download(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
 
     try:
         client = http_client(base_url=mirror or MAVEN_CENTRAL_URL)
-    except httpx.InvalidURL:
-        raise ServerError("EIGENPATH_MIRROR is not a URL. Correct it, or unset it.") from None
+    except SourceError as error:
+        raise ServerError(f"{error} A mirror's address is in EIGENPATH_MIRROR.") from None
     columns = "Fetching Neo4j", BarColumn(), DownloadColumn(), TimeRemainingColumn()
     with (
         client,

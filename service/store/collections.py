@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -59,7 +60,7 @@ class Collection:
                 keys[id] = node_key(self.network.prefix, self.of, id)
         return keys
 
-    def save(self, execute: Execute, **_: object) -> None:
+    def save(self, execute: Execute) -> None:
         _write_whole(execute, self)
 
 
@@ -105,6 +106,11 @@ def network_collection(
         collection = Collection(id, str(choice), choice.of, network, sets, origin)
         save_collection(database, collection)
         return collection
+
+
+def without_rule_version(id: str) -> str:
+    """What the ids of collections have in common if the same choice of sets gave them."""
+    return re.sub(r"-v\d+$", "", id)
 
 
 def save_collection(

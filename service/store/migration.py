@@ -10,31 +10,33 @@ from functools import partial
 from typing import Any
 
 from eigenpath.loader.writer import Execute
-from eigenpath.store import format_1
+
+FORMAT = 2
 
 Write = Callable[[Callable[[Execute], Any]], Any]
 """Commits some work as one transaction, and returns its result."""
-
-_STEPS: dict[int, Callable[[Execute], bool]] = {1: format_1.convert_some}
-"""For each old format, one transaction's share of the work, which says whether all is done."""
-FORMAT = max(_STEPS) + 1
+Step = Callable[[Execute], bool]
+"""Does one transaction's share of the move to the next format, and says whether all is done."""
 
 log = logging.getLogger("eigenpath")
 
 
 def migrate(write: Write) -> None:
     """Carry on from wherever another client left off, or was killed."""
+    from eigenpath.store import format_1
+
+    steps: dict[int, Step] = {1: format_1.convert_some}
     log.info(f"Upgrading the store to format {FORMAT}, which earlier versions cannot open.")
-    for format in sorted(_STEPS):
-        while not write(partial(_advance, format=format)):
+    for format in range(1, FORMAT):
+        while not write(partial(_advance, format=format, step=steps[format])):
             pass
 
 
-def _advance(execute: Execute, format: int) -> bool:
+def _advance(execute: Execute, format: int, step: Step) -> bool:
     """Returns whether the store is now past this format."""
     if execute("format")[0]["format"] > format:
         return True
-    done = _STEPS[format](execute)
+    done = step(execute)
     if done:
         execute("set_format", format=format + 1)
     return done

@@ -51,9 +51,6 @@ def read_documents(
     return {name: "".join(texts) for name, texts in pages.items()}
 
 
-read_packs = read_documents
-
-
 def delete_documents(execute: Execute, owner: Properties, names: Iterable[str]) -> None:
     execute("delete_pages", **_pages_of(owner, names))
 

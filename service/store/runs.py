@@ -1,118 +1,151 @@
 """A run is stored twice over: as edges to query, and as its whole tables to read back."""
 
-import json
 from collections.abc import Callable
-
-import pandas as pd
 
 from eigenpath.errors import StoreError
 from eigenpath.loader.network import Network
-from eigenpath.loader.writer import Statements, Writer
+from eigenpath.loader.writer import Execute, Writer
 from eigenpath.results.record import Record, Request
 from eigenpath.results.result import Result
-from eigenpath.store.collections import GIVEN, Collection
-from eigenpath.store.nodes import Properties, find, key_of, new_owner, read_packs, require
+from eigenpath.store.collections import GIVEN, Collection, save_collection, without_rule_version
+from eigenpath.store.database import Database
+from eigenpath.store.networks import StoredNetwork
+from eigenpath.store.nodes import (
+    Properties,
+    delete_owner,
+    find,
+    key_of,
+    new_owner,
+    read_documents,
+    require,
+)
+from eigenpath.store.run_edges import write_edges
+from eigenpath.store.tables import table_from_json, table_to_json
 
-_ON_THE_NODE = ["name", "description", "ids", "members"]
+_RECORD = "record"
+_NESTED = {"parameters", "inputs", "cutoffs", "contrast"}  # a property cannot hold a map
 
 
-def is_stored(run: Statements, name: str, request: Request, replace: bool) -> bool:
-    """Whether this very request is stored under the name. Another one there is refused."""
-    old = find(run, key_of("run", name))
-    if old and old["digest"] != request.digest and not replace:
+def is_stored(execute: Execute, name: str, request: Request, replace: bool) -> bool:
+    """Whether this request is stored under the name, by any version. Another there is refused."""
+    owner = find(execute, key_of("run", name))
+    if owner is None:
+        return False
+    same = same_request(_record(owner, read_documents(execute, owner, [_RECORD])), request)
+    if not same and not replace:
         raise StoreError(
             f"A run named {name!r} is stored with other inputs or options. "
             "Choose another --name, or add --replace."
         )
-    return bool(old and old["digest"] == request.digest)
+    return same
 
 
-def save_run(run: Statements, result: Result, collection: Collection, replace: bool) -> None:
+def same_request(stored: Request, asked: Request) -> bool:
+    """Whether the user asked the same of the same data, whatever versions took the two requests.
+
+    An option counts only if it was given on either occasion, so new options and new defaults
+    make no difference. Nor does a new version of the rule that cuts the sets.
+    """
+
+    def essentials(request: Request) -> list[object]:
+        return [
+            request.kind,
+            request.parameters.model_dump(mode="json", include={*stored.given, *asked.given}),
+            {role: each.sha256 for role, each in request.inputs.items()},
+            request.network,
+            request.fingerprint,
+            without_rule_version(request.collection or ""),
+        ]
+
+    return essentials(stored) == essentials(asked)
+
+
+def store_run(
+    database: Database, result: Result, tested: Collection | StoredNetwork, replace: bool
+) -> None:
+    """Store a run with the sets that it tested or, if it tested none, on its network."""
+    collection = tested if isinstance(tested, Collection) else None
+    network = tested.network if isinstance(tested, Collection) else tested
+
+    def save(execute: Execute) -> None:
+        _save(execute, result, network, collection, replace)
+
+    if collection:
+        save_collection(database, collection, together_with=save)
+    else:
+        database.write(save)
+
+
+def save_run(execute: Execute, result: Result, collection: Collection, replace: bool) -> None:
+    collection.save(execute)
+    _save(execute, result, collection.network, collection, replace)
+
+
+def read_record(execute: Execute, name: str) -> Record:
+    owner = require(execute, "run", name)
+    return _record(owner, read_documents(execute, owner, [_RECORD]))
+
+
+def read_run(
+    execute: Execute,
+    name: str,
+    network_named: Callable[[str], Network],
+    tables: list[str] | None = None,
+) -> Result:
+    """A run with all its tables, or with those named, which must include features and regions."""
+    owner = require(execute, "run", name)
+    documents = read_documents(execute, owner, None if tables is None else [_RECORD, *tables])
+    record = _record(owner, documents)
+    network = network_named(record.network) if record.network else None
+    frames = {name: table_from_json(text) for name, text in documents.items() if name != _RECORD}
+    return Result.from_tables(record, network, frames)
+
+
+def delete_run(execute: Execute, name: str) -> None:
+    owner = require(execute, "run", name)
+    delete_owner(execute, owner["key"])
+    _delete_unused_sets(execute, owner.get("collection"))
+
+
+def _save(
+    execute: Execute,
+    result: Result,
+    network: StoredNetwork | None,
+    collection: Collection | None,
+    replace: bool,
+) -> None:
     record = result.record
-    if is_stored(run, record.name, record, replace) and not replace:
-        return
-    if find(run, key_of("run", record.name)):
-        delete_run(run, record.name)
-    collection.save(run, method=GIVEN)
-    owner, write = new_owner("run", record.name), Writer(run)
-    key = owner["key"]
-    summary = record.model_dump(exclude={"parameters", "inputs", "cutoffs", "contrast"}) | {
+    if network and not collection:
+        network.confirm(execute)
+    owner = new_owner("run", record.name)
+    if old := find(execute, owner["key"]):
+        if not replace and is_stored(execute, record.name, record, replace):
+            _delete_unused_sets(execute, collection.key if collection else None)
+            return
+        delete_owner(execute, old["key"])
+    summary = record.model_dump(exclude=_NESTED) | {
         "parameters": record.parameters.model_dump_json(),
         "inputs": [f"{role}: {each.sha256}" for role, each in record.inputs.items()],
-        "digest": record.digest,
-        "collection": collection.key,
+        "collection": collection.key if collection else None,
         "hits": len(result.hits),
-        "answer": result.answer,
     }
+    write = Writer(execute)
     write.nodes("Run", [summary | owner])
-    packs = {name: _pack(table) for name, table in result.tables.items()}
-    write.packs("RunTable", owner, packs | {"record": record.model_dump_json().encode()})
-    write.edges("TESTED", [(key, collection.key, {})])
-    if collection.network:
-        write.edges("ON", [(key, collection.network.key, {})])
-
-    sets = result.sets
-    if record.kind == "metabolites":
-        sets = sets.assign(score=sets["nes"], p=sets["gsea_p"], q=sets["gsea_q"])
-    write.edges("SCORED", ((key, collection.set_key(id), row) for id, row in _rows(sets).items()))
-    measured = [
-        (key, collection.member_keys[id], row)
-        for feature, row in _rows(result.features).items()
-        for id in result.ids_of(feature)
-        if id in collection.member_keys
-    ]
-    write.edges("MEASURED", measured)
-    call = "driver" if record.kind == "genes" else "changed"
-    for way in ("up", "down"):
-        called = (edge for edge in measured if edge[2][call] and edge[2]["direction"] == way)
-        write.edges(f"{call}_{way}".upper(), called)
-
-    regions = {id: f"{owner['prefix']}region:{id}" for id in result.regions.index}
-    rows = result.regions.reset_index().assign(key=list(regions.values()), rank=range(len(regions)))
-    write.nodes("Region", json.loads(rows.to_json(orient="records")))
-    write.edges("FOUND", ((key, region, {}) for region in regions.values()))
-    write.edges(
-        "IN_REGION",
-        ((node, regions[row["region"]], {}) for _, node, row in measured if row["region"]),
-    )
+    write_edges(write, owner, result, network, collection)
+    tables = {name: table_to_json(table) for name, table in result.tables.items()}
+    write.documents("RunTable", owner, {_RECORD: record.model_dump_json(), **tables})
+    if old:
+        _delete_unused_sets(execute, old.get("collection"))
 
 
-def read_run(run: Statements, name: str, network_named: Callable[[str], Network]) -> Result:
-    owner = require(run, "run", name)
-    packs = read_packs(run, owner)
-    record = Record.model_validate_json(packs.pop("record"))
+def _record(owner: Properties, documents: dict[str, str]) -> Record:
+    record = Record.model_validate_json(documents[_RECORD])
     record.network = owner.get("network")  # a replaced network is kept under a new name
-    network = network_named(record.network) if record.network else None
-    return Result.from_tables(
-        record, network, {name: _unpack(data) for name, data in packs.items()}
-    )
+    return record
 
 
-def delete_run(run: Statements, name: str) -> None:
+def _delete_unused_sets(execute: Execute, key: str | None) -> None:
     """Sets that a user gave go with the last run on them."""
-    owner = require(run, "run", name)
-    run("delete", key=owner["key"])
-    collection = find(run, owner["collection"])
-    if collection and collection["method"] == GIVEN and not run("runs_on", key=collection["key"]):
-        run("delete", key=collection["key"])
-
-
-def _rows(table: pd.DataFrame) -> dict[str, Properties]:
-    """Edge properties by id. NaN would pass Cypher's IS NOT NULL, so it is left out."""
-    columns = table.drop(columns=_ON_THE_NODE, errors="ignore").to_dict("list")
-    return {
-        id: {str(name): value for name, value in zip(columns, row, strict=True) if value == value}
-        for id, *row in zip(table.index, *columns.values(), strict=True)
-    }
-
-
-def _pack(table: pd.DataFrame) -> bytes:
-    columns = {name: column.tolist() for name, column in table.items()}
-    return json.dumps(
-        [table.index.name, table.index.name and table.index.tolist(), columns]
-    ).encode()
-
-
-def _unpack(data: bytes) -> pd.DataFrame:
-    name, index, columns = json.loads(data)
-    return pd.DataFrame(columns, index=pd.Index(index, name=name) if name else None)
+    collection = find(execute, key) if key else None
+    if collection and collection["method"] == GIVEN and not execute("runs_on", key=key):
+        delete_owner(execute, collection["key"])
