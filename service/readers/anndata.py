@@ -1,6 +1,7 @@
 """AnnData, in memory or as .h5ad. Single cells are summed by replicate, a block at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,72 +9,100 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.errors import InputError
+from eigenpath.readers.attributes import describe_samples
 from eigenpath.readers.cells import listing, texts
-from eigenpath.readers.documents import MAX_CELLS, FilePath, check_limit
-from eigenpath.readers.grid import from_frame
+from eigenpath.readers.documents import MAX_CELLS, check_limit
+from eigenpath.readers.grid import Grid, from_frame
 from eigenpath.readers.layout import Matrix
 from eigenpath.readers.replicates import are_counts, are_single_cells, merge_samples, sum_by_unit
+from eigenpath.readers.sheets import Classes, match_sheet
 
 _BLOCK = 20_000_000  # values that are read at a time
 _INSPECTED = 200  # observations that show what a matrix holds
 
 
-def open_h5ad(path: FilePath) -> Any:
+@contextmanager
+def open_h5ad(path: Path) -> Iterator[Any]:
     try:
-        from anndata import read_h5ad
+        from anndata import read_h5ad  # type: ignore[import-untyped]
     except ImportError as error:
         raise InputError(f"{path} is AnnData. To read it: pip install 'eigenpath[h5ad]'") from error
     try:
-        return read_h5ad(Path(path).expanduser(), backed="r")
+        data = read_h5ad(path, backed="r")
     except (OSError, KeyError, TypeError, ValueError) as error:
-        raise InputError(
-            f"Cannot read {path} as AnnData. Check the path, or save it again."
-        ) from error
+        raise InputError(f"Cannot read {path} as AnnData. Check that it is whole.") from error
+    with closing(data.file):
+        yield data
 
 
-def as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """`obs` or `var`, with "" for a missing value."""
+def read_anndata(
+    data: Any, sheet: Grid | Classes | None, wanted: set[str], replicate: str | None
+) -> Matrix:
+    """`X` as it is; or, with `replicate`, counts summed within it and the `wanted` columns."""
+    obs, notes = _describe(_as_text(data.obs), sheet, wanted, (replicate or "").casefold())
+    used = {"group", *wanted}
+    design = {name.casefold(): name for name in obs.columns if name.casefold() in used}
+    key = design.pop(replicate.casefold(), None) if replicate else None
+    if replicate and key is None:
+        raise InputError(f"--replicate {replicate}: the columns are {listing(obs, 20)}.")
+    layer, matrix, var = _choose_layer(data, obs, key)
+    unit, kept = np.arange(len(obs)), np.ones(len(obs), dtype=bool)
+    if key is not None and are_counts(matrix[:_INSPECTED]):
+        # Cells of no replicate gather under a stand-in, and are then dropped.
+        unit, obs = merge_samples(obs.replace({key: {"": "\0"}}), [key, *design.values()])
+        kept = (obs[key] != "\0").to_numpy()
+        naming = [key] if obs[key][kept].is_unique else [key, *design.values()]
+        obs = obs.set_axis(obs[naming].agg(" ".join, axis=1))
+        notes.append(
+            f"Summed {layer} of the {kept[unit].sum():,} cells that have a {key!r}, of "
+            f"{len(unit):,}, into {kept.sum():,} samples."
+        )
+    check_limit("The AnnData", len(obs) * len(var), MAX_CELLS, "cells")
+    values = _sum_in_blocks(matrix, unit, len(obs))[kept]
+    return Matrix(values.T, texts(var.index), _as_text(var), obs[kept], notes)
+
+
+def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     grid = from_frame(frame.rename_axis("id"))
-    return grid.texts(range(1, len(grid.header))).set_axis(pd.Index(texts(frame.index), dtype=str))
+    return grid.texts(range(1, len(grid.header))).set_axis(pd.Index(grid.text(0), dtype=str))
 
 
-def to_matrix(data: Any, obs: pd.DataFrame, replicate: str | None, design: Sequence[str]) -> Matrix:
-    """`X` as it is; or, with `replicate`, counts summed within it and the `design` columns."""
+def _describe(
+    obs: pd.DataFrame, sheet: Grid | Classes | None, wanted: set[str], replicate: str
+) -> tuple[pd.DataFrame, list[str]]:
+    """A sheet may list the observations, or the replicates that they belong to."""
+    if not isinstance(sheet, Grid):
+        return describe_samples(obs, sheet, wanted, in_table=False)
+    names: dict[str | int, list[str]] = {"samples": obs.index.tolist()}
+    names |= {name: obs[name].tolist() for name in obs.columns if name.casefold() == replicate}
+    key, pairing = match_sheet(sheet, names, "the AnnData")
+    described, notes = describe_samples(obs.set_axis(names[key]), pairing, wanted, in_table=False)
+    return described.set_axis(obs.index), notes
+
+
+def _choose_layer(data: Any, obs: pd.DataFrame, replicate: str | None) -> tuple[str, Any, Any]:
+    """The name, matrix and genes of the raw counts if there is a replicate to sum by, else X's."""
     if data.X is None:
         raise InputError("The AnnData has no X. Put the layer to analyse there.")
-    layers = {"X": (data.X, data.var)}
+    layers = [("X", data.X, data.var)]
     if "counts" in data.layers:
-        layers["layers['counts']"] = (data.layers["counts"], data.var)
+        layers.append(("layers['counts']", data.layers["counts"], data.var))
     if data.raw is not None:
-        layers["raw.X"] = (data.raw.X, data.raw.var)
-    counted = next((name for name, (x, _) in layers.items() if are_counts(x[:_INSPECTED])), None)
-    single_cells = are_single_cells(layers[counted or "X"][0][:_INSPECTED])
+        layers.append(("raw.X", data.raw.X, data.raw.var))
+    counted = [layer for layer in layers if are_counts(layer[1][:_INSPECTED])]
+    single_cells = are_single_cells((counted + layers)[0][1][:_INSPECTED])
     if single_cells and replicate is None:
         raise InputError(
             f"The AnnData holds {len(obs):,} single cells, and cells are not replicates. Add "
-            f"--replicate with the column that names each cell's donor or sample, among "
-            f"{listing(obs.columns, 20)}. If each is a bulk sample, name a column that says which."
+            "--replicate with the column that names each cell's donor or sample, among "
+            f"{listing(obs, 20)}. If each is a bulk sample, name a column that says which."
         )
-    if single_cells and counted is None and not obs[replicate].is_unique:
+    if single_cells and not counted and not obs[replicate].is_unique:
         raise InputError(
             "Cells are summed as raw counts, and the AnnData has none in X, layers['counts'] or "
             "raw.X. Put them in one of these."
         )
-    (matrix, var), unit, notes = layers["X"], np.arange(len(obs)), []
-    if replicate is not None and counted is not None:
-        matrix, var = layers[counted]
-        unit, obs = merge_samples(obs.replace({replicate: {"": "\0"}}), [replicate, *design])
-        keys = [replicate] if obs[replicate].is_unique else [replicate, *design]
-        obs = obs.set_axis(obs[list(dict.fromkeys(keys))].agg(" ".join, axis=1))
-        notes.append(
-            f"Summed {counted} of {len(unit):,} cells by {replicate!r}: {len(obs)} samples."
-        )
-    check_limit("The AnnData", len(obs) * len(var), MAX_CELLS, "cells")
-    values = _sum_in_blocks(matrix, unit, len(obs))
-    if replicate is not None and (unnamed := (obs[replicate] == "\0").to_numpy()).any():
-        notes.append(f"Left out {unnamed[unit].sum():,} cells that have no {replicate!r}.")
-        values, obs = values[~unnamed], obs[~unnamed]
-    return Matrix(values.T, texts(var.index), obs.index.tolist(), as_text(var), obs, [], notes)
+    return counted[0] if counted and replicate else layers[0]
 
 
 def _sum_in_blocks(matrix: Any, unit: Any, units: int) -> Any:

@@ -1,4 +1,4 @@
-"""What is known of the samples: merged from the sheet and the table, and spelled one way."""
+"""What is known of the samples: merged from the sheet and the table, and written one way."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -12,16 +12,35 @@ from numpy.typing import NDArray
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import MISSING_TEXT, texts
+from eigenpath.readers.grid import Grid
 from eigenpath.readers.numbers import is_number, to_numbers
+from eigenpath.readers.sheets import Classes, SheetPairing
 
 
-def overlay(own: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+def describe_samples(
+    own: pd.DataFrame, sheet: SheetPairing | Classes | Grid | None, wanted: set[str], in_table: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """What the table and the sheet together say of each sample."""
+    notes: list[str] = []
+    if isinstance(sheet, SheetPairing):
+        given, notes = sheet.describe(own.index.tolist(), wanted)
+        own = _overlay(own, given)
+    elif isinstance(sheet, Classes):
+        own = _overlay(own, sheet.describe(own.index.tolist()))
+    elif group := _find_group(own, wanted, in_table):
+        own = own.assign(group=own[group])
+        notes.append(f"The groups are those of {group!r}, unless --group names another column.")
+    described, remarks = _tidy(own, wanted)
+    return described, notes + remarks
+
+
+def _overlay(own: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
     """The sheet's columns, then those of the table's own that it does not replace."""
     replaced = {name.casefold() for name in given.columns}
     return pd.concat([given, own[[c for c in own.columns if c.casefold() not in replaced]]], axis=1)
 
 
-def find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str | None:
+def _find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str | None:
     """With no column called "group": the one that plainly holds the groups, if any does."""
     if wanted - {"group"} and "group" not in wanted:
         return None
@@ -61,7 +80,7 @@ def find_quality_controls(
     return np.asarray(quality)
 
 
-def tidy(described: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+def _tidy(described: pd.DataFrame, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
     """Missing markers as "", decimal commas as points, and slips of letter case mended."""
     columns, notes = {}, []
     for name in described.columns:

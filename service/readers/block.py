@@ -34,7 +34,8 @@ def _block(
     """Columns of numbers, without those at the edges that describe the rows.
 
     Such a column stands among the text at the left, has a heading that `describes`, or has values
-    that are unlike those of the block's middle. One that is named as others are ("WT1") stays.
+    that are unlike those of the block's middle. One stays if it is named as others are ("WT1"),
+    or if the rows above describe it.
     """
     block = [j for j in range(grid.start, len(grid.header)) if grid.numeric[j]]
     stems = [stem(heading) for heading in grid.header]
@@ -52,7 +53,7 @@ def _block(
     def is_odd(j: int) -> bool:
         if describes(grid.header[j]) and 2 * counts[stems[j]] <= len(block):
             return True
-        if counts[stems[j]] > 1 or len(rows) < 6:
+        if counts[stems[j]] > 1 or any(row[j] for row in grid.subheaders) or len(rows) < 6:
             return False
         cells = rows.iloc[:, [j, *(k for k in middle if k != j)]]
         numbers = cells.apply(pd.to_numeric, errors="coerce")
@@ -69,7 +70,7 @@ def _unlike_samples(column: "pd.Series[float]", samples: pd.DataFrame) -> bool:
     if len(column) < 10 or samples.shape[1] < 2:
         return False
     low, high = np.nanquantile(samples, [0.01, 0.99])
-    if column.isna().all() or not low <= column.median() <= high:
+    if column.nunique() < 2 or not low <= column.median() <= high:
         return True
     agreement = samples.assign(own=column).corr("spearman", min_periods=10).fillna(0).iloc[0]
     usual = agreement.iloc[1:-1].median()

@@ -38,7 +38,7 @@ class Document:
 
     @property
     def notes(self) -> list[str]:
-        others = listing(repr(other.worksheet) for other in self.others)
+        others = listing((other.worksheet for other in self.others), quote=True)
         return [f"Read {self.name}; the workbook also has {others}."] if others else []
 
     def refuse_rivals(self) -> None:
@@ -47,7 +47,7 @@ class Document:
         if len(rivals) > 1:
             raise InputError(
                 f"{self.name} is one of several tables of the same layout: "
-                f"{listing(map(repr, rivals), 20)}. Choose one with --worksheet."
+                f"{listing(rivals, 20, quote=True)}. Choose one with --worksheet."
             )
 
 

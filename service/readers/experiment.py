@@ -1,25 +1,24 @@
 """An experiment: measurements, with what is known of each feature and each sample."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from eigenpath.errors import InputError
-from eigenpath.readers import anndata, headings, layout
-from eigenpath.readers.attributes import find_group, find_quality_controls, overlay, tidy
+from eigenpath.readers import headings, layout
+from eigenpath.readers.anndata import open_h5ad, read_anndata
+from eigenpath.readers.attributes import describe_samples, find_quality_controls
 from eigenpath.readers.cells import listing, text
 from eigenpath.readers.documents import Document, FilePath
 from eigenpath.readers.formats import TableFile, read_table
 from eigenpath.readers.grid import Grid, Source, distinct, parse
 from eigenpath.readers.joining import join_files, table_files
 from eigenpath.readers.ranking import is_results_table
-from eigenpath.readers.sheets import Classes, SheetPairing, match_sheet, read_sheet
+from eigenpath.readers.sheets import SheetPairing, match_sheet, read_sheet
 
 _NAME_COLUMNS = 8  # sample names are sought in this many columns of text
 _MISSING_CODES = (-99, -999, -9999)
@@ -60,30 +59,25 @@ def read_experiment(
     """
     wanted = {text(name).casefold() for name in [*sample_columns, replicate] if name}
     sheet = None if samples is None else read_sheet(samples)
-    data: Any = table
-    if isinstance(table, str | os.PathLike) and Path(table).suffix.casefold() == ".h5ad":
-        data = anndata.open_h5ad(table)
-    if all(hasattr(data, name) for name in ("X", "obs", "var")):
-        try:
-            return _from_anndata(data, sheet, wanted, replicate)
-        finally:
-            if data is not table:
-                data.file.close()
     files = table_files(table)
     if len(files) > 1:
         source = join_files([f for f in files if f not in table_files(samples)], worksheet)
+    elif hasattr(table, "obs") and not isinstance(table, pd.DataFrame):
+        return _to_experiment(read_anndata(table, sheet, wanted, replicate), "the AnnData")
+    elif files and files[0].suffix.casefold() == ".h5ad":
+        with open_h5ad(files[0]) as data:
+            return _to_experiment(read_anndata(data, sheet, wanted, replicate), files[0].name)
     else:
-        source = read_table(files[0] if files else data, worksheet)
+        source = read_table(files[0] if files else cast(Source, table), worksheet)
     matrix, pairing = _lay_out(source, sheet if isinstance(sheet, Grid) else None, wanted)
-    own = matrix.attributes.set_axis(pd.Index(matrix.samples, dtype=str))
-    described, notes = _describe(own, pairing or sheet, wanted, in_table=not source.attributes)
-    names = described.index
-    if not names.is_unique:  # blanks and pooled samples often share one name
-        names = names.where(~find_quality_controls(described), distinct(matrix.samples))
-    notes = source.grid.notes + matrix.notes + notes
-    matrix = replace(matrix, samples=list(names), attributes=described.set_axis(names), notes=notes)
-    _check(matrix, source.grid.name)
-    return _to_experiment(matrix, source.lookups)
+    described, notes = describe_samples(
+        matrix.samples, pairing or sheet, wanted, not source.attributes
+    )
+    if not described.index.is_unique:  # blanks and pooled samples often share one name
+        numbered = distinct(described.index.tolist())
+        described.index = described.index.where(~find_quality_controls(described), numbered)
+    matrix = replace(matrix, samples=described, notes=source.grid.notes + matrix.notes + notes)
+    return _to_experiment(matrix, source.grid.name, source.lookups)
 
 
 def set_aside(experiment: Experiment, keep: Iterable[str | None] = ()) -> Experiment:
@@ -105,48 +99,11 @@ def set_aside(experiment: Experiment, keep: Iterable[str | None] = ()) -> Experi
     return Experiment(values, experiment.annotations[~tallies], sheet[~quality], tuple(notes))
 
 
-def _from_anndata(
-    data: Any, sheet: Grid | Classes | None, wanted: set[str], replicate: str | None
+def _to_experiment(
+    matrix: layout.Matrix, name: str, lookups: Sequence[Document] = ()
 ) -> Experiment:
-    """A sheet may list the observations, or the replicates that they belong to."""
-    obs = anndata.as_text(data.obs)
-    pairing, names = None, obs.index.tolist()
-    if isinstance(sheet, Grid):
-        candidates: dict[str | int, list[str]] = {"samples": names}
-        for j, name in enumerate(obs.columns, 1):
-            if replicate and name.casefold() == replicate.casefold():
-                candidates[j] = obs[name].tolist()
-        key, pairing = match_sheet(sheet, candidates, "the AnnData")
-        names = candidates[key]
-    described, notes = _describe(obs.set_axis(names), pairing or sheet, wanted, in_table=False)
-    design = {name.casefold(): name for name in described if name.casefold() in {"group", *wanted}}
-    if replicate and replicate.casefold() not in design:
-        raise InputError(f"--replicate {replicate}: the columns are {listing(described, 20)}.")
-    column = design.pop(replicate.casefold()) if replicate else None
-    matrix = anndata.to_matrix(data, described.set_axis(obs.index), column, list(design.values()))
-    _check(matrix, "the AnnData")
-    return _to_experiment(replace(matrix, notes=notes + matrix.notes), ())
-
-
-def _describe(
-    own: pd.DataFrame, sheet: SheetPairing | Classes | Grid | None, wanted: set[str], in_table: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """What the table and the sheet together say of each sample."""
-    notes: list[str] = []
-    if isinstance(sheet, SheetPairing):
-        given, notes = sheet.describe(own.index.tolist(), wanted)
-        own = overlay(own, given)
-    elif isinstance(sheet, Classes):
-        own = overlay(own, sheet.describe(own.index.tolist()))
-    elif group := find_group(own, wanted, in_table):
-        own = own.assign(group=own[group])
-        notes.append(f"The groups are those of {group!r}, unless --group names another column.")
-    described, remarks = tidy(own, wanted)
-    return described, notes + remarks
-
-
-def _to_experiment(matrix: layout.Matrix, lookups: Sequence[Document]) -> Experiment:
-    described, notes = matrix.attributes.rename_axis("sample"), list(matrix.notes)
+    _check(matrix, name)
+    described, notes = matrix.samples.rename_axis("sample"), list(matrix.notes)
     index = pd.Index(matrix.features, dtype=str)
     values = pd.DataFrame(matrix.values, index, described.index.rename(None), copy=False)
     if (coded := np.isin(matrix.values, _MISSING_CODES)).any():
@@ -190,9 +147,11 @@ def _lay_out(
             j for j in columns if not (j and grid.numeric[j]) or grid.header[j] in headings.SAMPLE
         ]
         candidates |= {j: grid.text(j) for j in named[:_NAME_COLUMNS]}
-        if not any(set(grid.header[1:]) <= set(sheet.text(j)) for j in range(len(sheet.header))):
-            layout.require_header(grid)
-        key, pairing = match_sheet(sheet, candidates, grid.name)
+        try:
+            key, pairing = match_sheet(sheet, candidates, grid.name)
+        except InputError:
+            layout.require_header(grid)  # the likelier cause, if the first row is numbers
+            raise
         column = key if isinstance(key, int) else None
     elif not fixed:
         column, notes = layout.find_sample_column(grid, wanted)
@@ -202,21 +161,17 @@ def _lay_out(
     else:
         known = {heading.casefold() for heading in sheet.header} if sheet else set()
         matrix = layout.samples_in_rows(grid, column, listed, wanted | known)
-    notes += matrix.notes
-    if matrix.left_out:
-        notes.append(
-            f"Left out, as the sample sheet does not list them: {listing(matrix.left_out)}."
-        )
-    return replace(matrix, notes=notes), pairing
+    return replace(matrix, notes=notes + matrix.notes), pairing
 
 
 def _check(matrix: layout.Matrix, name: str) -> None:
     if np.isnan(matrix.values).all():
         raise InputError(f"{name} has no columns of numbers. Give the table of measurements.")
-    if "" in matrix.samples:
-        position = matrix.samples.index("") + 1
+    samples = matrix.samples.index.tolist()
+    if "" in samples:
+        position = samples.index("") + 1
         raise InputError(f"Sample number {position} of {name} has no name. Name or remove it.")
-    if repeated := [sample for sample, count in Counter(matrix.samples).items() if count > 1]:
+    if repeated := [sample for sample, count in Counter(samples).items() if count > 1]:
         raise InputError(
             f"{name} has several samples named {listing(repeated)}. Give each its own name."
         )

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ class Grid:
 
     def ids_first(self) -> "Grid":
         """The first column names the rows, unless it plainly cannot and another can."""
-        if len(self.header) < 3:
+        if len(self.header) < 3 or not len(self.body):
             return self
         first, counting = self.header[0], self.has_row_numbers()
         if first in headings.ID and not counting:
@@ -126,13 +127,15 @@ class Grid:
                 j for j in others if not self.numeric[j] and self.header[j] not in headings.GROUP
             ]
             choices += [j for j in named + worded if not _repeats(self.text(j))]
-            choices += [j for j in named if counting or len(set(self.text(j))) > len(set(cells))]
+            # Where comparisons are stacked, the ids repeat too, but far less.
+            fewest = 0 if counting else 4 * len(set(cells))
+            choices += [j for j in named + worded if len(set(self.text(j))) > fewest]
         for j in choices[:1]:
             return self.select([j, *range(counting, j), *range(j + 1, len(self.header))])
         if measured and first not in headings.PEAK:
             raise InputError(
                 f"{self.name} has no column of names: it starts with {first!r}, which holds "
-                "numbers. Save it with its row names, under a heading such as 'id'."
+                "none. Save it with its row names, under a heading such as 'id'."
             )
         return self
 
@@ -196,10 +199,11 @@ def from_frame(frame: pd.DataFrame, name: str = "the table", *, numbers: bool = 
     """A DataFrame as a grid. Its index is the first column, unless that only counts rows."""
     if frame.columns.nlevels > 1 or frame.index.nlevels > 1:
         raise InputError(f"{name} has a MultiIndex. Give it one level of row and column names.")
-    header, body = texts(frame.columns), frame.set_axis(range(1, frame.shape[1] + 1), axis=1)
+    header = ["" if re.match(r"Unnamed: \d+$", name) else name for name in texts(frame.columns)]
+    body = frame.set_axis(range(1, frame.shape[1] + 1), axis=1)
     labelled = frame.index.name is not None or frame.index.dtype.kind not in "iu"
     if numbers and header and not labelled:
-        named = bool(header[0]) and header[0] in headings.ID
+        named = bool(text(frame.columns[0])) and header[0] in headings.ID
         counting = frame.index.equals(pd.RangeIndex(len(frame)))
         labelled = not named and (not counting or _holds_numbers(frame.iloc[:, 0]))
     body = body.reset_index(drop=True)
@@ -207,7 +211,7 @@ def from_frame(frame: pd.DataFrame, name: str = "the table", *, numbers: bool = 
         header = [text(frame.index.name), *header]
         body = pd.concat([pd.Series(frame.index, name=0), body], axis=1)
     subheaders = []
-    if numbers and all(dtype.kind == "O" for dtype in body.dtypes.iloc[1:]):
+    if numbers and (body.dtypes.iloc[1:].map(attrgetter("kind")) == "O").mean() > 0.5:
         sample = [texts(body.iloc[i]) for i in spread(range(len(body))[::-1], 20)]
         subheaders = _subheaders(
             header, (texts(body.iloc[i]) for i in range(len(body) - 1)), sample

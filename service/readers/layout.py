@@ -22,56 +22,59 @@ from eigenpath.readers.rows import corner
 class Matrix:
     values: NDArray[np.float64]  # features x samples
     features: list[str]
-    samples: list[str]
     annotations: pd.DataFrame  # a row for each feature
-    attributes: pd.DataFrame  # a row for each sample
-    left_out: list[str]  # samples that the sheet does not list
+    samples: pd.DataFrame  # a row for each sample, under its name
     notes: list[str]
 
 
 def with_full_header(grid: Grid, wanted: Collection[str]) -> Grid:
-    """Settle the rows above the block: one header, and beneath it rows under their own labels."""
+    """Settle the rows above the block: one header, and beneath it rows under their own labels.
+
+    Where the table's corner is empty, the labels stand at its edge, and the block starts beyond.
+    """
     edge = max(map(corner, [grid.header, *grid.subheaders[:1]]))
-    grid = grid.ids_first() if edge < 2 else grid
-    count = 0  # rows such as "Label,0,0,1,1" look like measurements
-    for cells in map(texts, grid.body.iloc[:-1, :50].head(30).to_numpy()):
-        words = not any(is_number(cell) or is_missing(cell) for cell in cells[1:])
-        known = cells[0] in headings.ATTRIBUTE or cells[0].casefold() in wanted
-        likely = words or (headings.ATTRIBUTE.has_word_of(cells[0]) and stem(cells[0]) == cells[0])
-        if not (known or (likely and (count or grid.subheaders))):
-            break
-        count += 1
-    rows = [grid.header, *grid.subheaders, *(texts(grid.body.iloc[i]) for i in range(count))]
-    if len(rows) == 1:
+    grid = _with_attribute_rows(grid.ids_first() if edge < 2 else grid, wanted)
+    if not grid.subheaders:
         return grid
-    grid = replace(grid, body=grid.body.iloc[count:])
-    # Where the corner is empty, the rows' labels stand at its edge, and the block starts beyond.
-    start = next((j for j in range(max(edge, 1), len(rows[0])) if grid.numeric[j]), 1)
-    if start == edge and any(
-        row[edge] and (row[edge] in headings.ATTRIBUTE or row[edge] in headings.ANNOTATION)
-        for row in rows
-    ):
+    rows = [grid.header, *grid.subheaders]
+    start = next((j for j in range(max(edge, 1), len(grid.header)) if grid.numeric[j]), 1)
+    labelled = any(r[edge] in headings.ATTRIBUTE or r[edge] in headings.ANNOTATION for r in rows)
+    if start == edge and labelled:
         start += 1
     edge = edge if start > edge else 0
-    naming = next((row for row in rows if row[0]), rows[0]) if edge else rows[0]
+    # This row has the headings of the columns at the left.
+    left = next((row for row in rows if row[0]), rows[0]) if edge else rows[0]
     # Trailing columns that the first row passes over are summaries, such as each group's mean.
-    stop = len(rows[0])
-    while naming is not rows[0] and stop > start and is_missing(rows[0][stop - 1]):
+    stop = len(grid.header)
+    while left is not rows[0] and stop > start and is_missing(rows[0][stop - 1]):
         stop -= 1
-    named_first = sorted(
-        rows, key=lambda row: (row is not naming, row[edge] not in headings.SAMPLE)
-    )
-    top = next((r for r in named_first if len({*r[start:stop]} - {""}) == stop - start), naming)
-    left = top if top[0] and top in grid.subheaders[-1:] else naming
+    # The block's columns are named by a row that tells them all apart.
+    naming = [left, *(row for row in rows if row[edge] in headings.SAMPLE), *rows]
+    top = next((row for row in naming if len({*row[start:stop]} - {""}) == stop - start), left)
+    if top[0] and top is rows[-1]:
+        left = top
     # One cell may name both its row and its column, as in "Group     HMDB_ID".
     header = [re.split(r"\s{3,}", cell)[-1] for cell in left[:start]] + top[start:]
-    subheaders = [
-        [re.split(r"\s{3,}", row[edge])[0], *row[1:]]
-        for row in rows
-        if row[start:] != top[start:] and any(row[start:])
-    ]
+    others = [row for row in rows if row[start:] != top[start:] and any(row[start:])]
+    subheaders = [[re.split(r"\s{3,}", row[edge])[0], *row[1:]] for row in others]
     grid = replace(grid, header=header, subheaders=subheaders, start=start if edge else 1)
     return grid.select(range(stop)).ids_first()
+
+
+def _with_attribute_rows(grid: Grid, wanted: Collection[str]) -> Grid:
+    """Rows such as "Label,0,0,1,1" look like measurements, but belong above the block."""
+    found: list[list[str]] = []
+    for i, label in enumerate(texts(grid.body.iloc[:-1, 0].head(30))):
+        cells = texts(grid.body.iloc[i])
+        words = not any(is_number(cell) or is_missing(cell) for cell in cells[1:])
+        known = label in headings.ATTRIBUTE or label.casefold() in wanted
+        likely = words or (headings.ATTRIBUTE.has_word_of(label) and stem(label) == label)
+        if not (known or (likely and (found or grid.subheaders))):
+            break
+        found.append(cells)
+    if not found:
+        return grid
+    return replace(grid, body=grid.body.iloc[len(found) :], subheaders=grid.subheaders + found)
 
 
 def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None, list[str]]:
@@ -86,7 +89,7 @@ def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None,
     measured = [h for h, numeric in zip(rest, grid.numeric[1:], strict=True) if numeric]
     if grid.subheaders or headings.are_feature_ids(labels):
         return None, []
-    described = any(h in headings.ATTRIBUTE and h not in headings.GROUP for h in rest)
+    described = any(headings.ATTRIBUTE.has_word_of(h) and h not in headings.GROUP for h in rest)
     in_rows = (
         first in headings.SAMPLE
         or any(heading.casefold() in wanted for heading in rest)
@@ -137,24 +140,22 @@ def samples_in_columns(table: TableFile, listed: Collection[str] | None) -> Matr
     found = sample_like(table)
     numeric = {j for j in others if grid.numeric[j]}
     if listed is None and table.sample_start is None and (rest := sorted(numeric - set(found))):
-        set_aside = listing((grid.header[j] for j in rest), 10)
-        notes.append(f"Read as annotations, not samples: {set_aside}.")
+        names = listing((grid.header[j] for j in rest), 10)
+        notes.append(f"Read as annotations, not samples: {names}.")
     columns = found if listed is None else [j for j in others if grid.header[j] in listed]
     used, features = set(columns), grid.text(0)
     samples = [grid.header[j] for j in columns]
     attributes = {row[0]: [row[j] for j in columns] for row in grid.subheaders}
     if attributes:
-        notes.append(f"Read as sample attributes: the rows {listing(map(repr, attributes))}.")
+        notes.append(f"Read as sample attributes: the rows {listing(attributes, quote=True)}.")
     for name, values in table.attributes.items():
         attributes[name] = [values.get(sample, "") for sample in samples]
     return Matrix(
         grid.numbers(columns, features),
         features,
-        samples,
         grid.texts(sorted(set(others) - used - set(found))),
-        pd.DataFrame(attributes, index=range(len(samples)), dtype=str),
-        [grid.header[j] for j in found if j not in used],
-        notes,
+        pd.DataFrame(attributes, pd.Index(samples, dtype=str), dtype=str),
+        notes + _unlisted([grid.header[j] for j in found if j not in used]),
     )
 
 
@@ -172,13 +173,17 @@ def samples_in_rows(
     samples, features = [names[i] for i in rows], [grid.header[j] for j in measured]
     labels = distinct([row[0] or row[column] for row in grid.subheaders])
     annotations = [[row[j] for j in measured] for row in grid.subheaders]
-    set_aside = listing((grid.header[j] for j in described), 10)
+    notes = _unlisted([name for name in names if listed is not None and name not in listed])
+    if attributes := listing((grid.header[j] for j in described), 10):
+        notes.insert(0, f"Read as sample attributes, not features: {attributes}.")
     return Matrix(
         kept.numbers(measured, samples).T,
         features,
-        samples,
         pd.DataFrame(dict(zip(labels, annotations, strict=True)), range(len(features)), dtype=str),
-        kept.texts(described),
-        [name for name in names if listed is not None and name not in listed],
-        [f"Read as sample attributes, not features: {set_aside}."] if described else [],
+        kept.texts(described).set_axis(pd.Index(samples, dtype=str)),
+        notes,
     )
+
+
+def _unlisted(names: list[str]) -> list[str]:
+    return [f"Left out, as the sample sheet does not list them: {listing(names)}."] if names else []

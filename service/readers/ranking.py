@@ -105,30 +105,42 @@ def is_results_table(grid: Grid) -> bool:
 
 
 def _split_heading(heading: str) -> tuple[str, str] | None:
-    """A column's kind and its comparison: "adj.P.Val.KO" gives ("q", "KO")."""
+    """A column's kind and its comparison: "adj.P.Val.KO" gives ("q", "KO").
+
+    limma's "B" is no effect, and "-log10(p)" is no p-value.
+    """
     cuts = [gap.start() for gap in re.finditer(r"[\W_]+", heading[:200])]
     parts = [(heading[:i], heading[i:]) for i in cuts] + [(heading[i:], heading[:i]) for i in cuts]
     for part, rest in sorted([(heading, ""), *parts], key=lambda pair: -len(pair[0])):
         for kind, family in _KINDS.items():
-            if part in family:
+            if part in family and part != "B" and not re.match(r"\W*(neg)?_?log(?![a-z])", rest):
                 return kind, rest.strip(" ._-:|()[]")
     return None
 
 
 def _find_comparisons(grid: Grid) -> dict[str, Columns]:
     """The columns of each comparison. "unnamed" has those whose headings name none."""
-    found: dict[str, Columns] = {"unnamed": {}}
+    found: dict[str, Columns] = {"": {}}
     for j in range(1, len(grid.header)):
         if grid.numeric[j] and (parts := _split_heading(grid.header[j])):
-            found.setdefault(parts[1] or "unnamed", {}).setdefault(parts[0], []).append(j)
-    plain = found["unnamed"]
+            found.setdefault(parts[1], {}).setdefault(parts[0], []).append(j)
+    for name, kinds in list(found.items()):
+        if name and all(len(grid.header[js[0]]) <= len(name) + 2 for js in kinds.values()):
+            del found[name]  # "T_1" and "P_1" alone are samples
     signed = {name: kinds for name, kinds in found.items() if kinds.keys() - {"p", "q", "score"}}
-    if whole := {name: kinds for name, kinds in signed.items() if len(kinds) > 1}:
-        return whole
-    changes = {name: kinds for name, kinds in signed.items() if kinds.keys() & _CHANGES}
-    if len(changes) == 1:  # its name may be only a remark, as in "logFC (KO/WT)"
-        return {name: plain | kinds for name, kinds in changes.items()}
-    return changes or {"unnamed": plain}
+    comparisons = {name: kinds for name, kinds in signed.items() if len(kinds) > 1}
+    comparisons = comparisons or {
+        n: kinds for n, kinds in signed.items() if kinds.keys() & _CHANGES
+    }
+    if len(comparisons) > 1:
+        return {name or "unnamed": kinds for name, kinds in comparisons.items()}
+    # In a table of one comparison, other names are only remarks, as in "p-value (Welch)".
+    name = next(iter(comparisons), "")
+    remarked: Columns = {}
+    for kind in ("p", "q", "log2_fold_change"):
+        if len(columns := [j for kinds in found.values() for j in kinds.get(kind, [])]) == 1:
+            remarked[kind] = columns
+    return {name or "unnamed": remarked | found[""] | found[name]}
 
 
 def _choose(grid: Grid, where: Conditions) -> tuple[Grid, Columns]:
@@ -161,15 +173,16 @@ def _choose(grid: Grid, where: Conditions) -> tuple[Grid, Columns]:
 
 def _refuse_stacked(grid: Grid, used: Sequence[int]) -> None:
     """Comparisons are stacked if ids come again under each level of some columns, equally often."""
-    for column in (j for j, name in enumerate(grid.header) if not j or name in headings.FEATURE):
+    naming = [j for j, name in enumerate(grid.header) if not j or name in headings.FEATURE]
+    for column in naming:
         ids = pd.Series(grid.text(column))
         repeated = (ids.duplicated(keep=False) & ~ids.isin(["", "-", *MISSING_TEXT])).to_numpy()
         if repeated.mean() < 0.25:
             continue
-        others = grid.texts([j for j in range(len(grid.header)) if j not in (column, *used)])
+        others = grid.texts([j for j in range(len(grid.header)) if j not in (*naming, *used)])
         ids, others = ids[repeated], others[repeated]
-        others = others.loc[:, others.nunique() <= len(others) / 2.5]
-        levels = others.loc[:, (others.groupby(ids).nunique() > 1).mean() >= 0.9]
+        met = others.groupby(ids).nunique()  # how many of a column's levels each id is found under
+        levels = others.loc[:, ((met > 1).mean() >= 0.9) & (met.mean() > others.nunique() / 4)]
         if levels.empty:
             continue
         rows = ids.groupby([ids, *(levels[name] for name in levels)]).size()
@@ -188,8 +201,8 @@ def _rank(grid: Grid, where: Conditions) -> Ranking:
     if len(grid.header) < 2 or not len(grid.body):
         raise InputError(f"{grid.name} holds no results. It needs rows with an id and a score.")
     found = found or ({"score": [1]} if len(grid.header) == 2 else {})
-    if found.keys() & {"statistic", *_CHANGES}:
-        found.pop("effect", None)  # limma's B is no effect
+    if found.keys() & _CHANGES:
+        found.pop("effect", None)
     for columns in found.values():
         if len(columns) > 1:
             raise InputError(

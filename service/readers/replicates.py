@@ -27,7 +27,7 @@ def merge_samples(
     alone = np.where(sheet[keys[0]] == "", np.arange(len(sheet)), -1)
     unit = sheet.groupby([alone, *(sheet[key].to_numpy() for key in keys)], sort=False).ngroup()
     agreed = sheet.groupby(unit.to_numpy()).nunique() <= 1
-    return unit.to_numpy(), sheet[~unit.duplicated().to_numpy()].where(agreed.to_numpy(), "")
+    return unit.to_numpy(np.intp), sheet[~unit.duplicated().to_numpy()].where(agreed.to_numpy(), "")
 
 
 def sum_by_unit(values: Any, unit: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -35,7 +35,7 @@ def sum_by_unit(values: Any, unit: NDArray[np.intp]) -> NDArray[np.float64]:
     from scipy import sparse
 
     sums = sparse.csr_array((np.ones(len(unit)), (unit, np.arange(len(unit))))) @ values
-    return np.asarray(sums.toarray() if sparse.issparse(sums) else sums)
+    return np.asarray(sums.toarray() if hasattr(sums, "toarray") else sums)
 
 
 def are_single_cells(values: Any) -> bool:

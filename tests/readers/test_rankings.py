@@ -103,6 +103,7 @@ def test_every_pair_of_three_groups_is_chosen_by_two_columns():
 def test_a_genes_probes_are_no_comparisons(probes, seed):
     table = pd.concat([results(seed + i, 100) for i in range(probes)], ignore_index=True)
     table["direction"] = np.where(table["t"] > 0, "up", "down")
+    table["AveExpr"] = np.random.default_rng(seed).uniform(2, 12, len(table)).round(1)
     table["probe"] = [f"{i}_at" for i in table.index]
     assert len(read_ranking(table).values) == len(table)
 
@@ -162,3 +163,19 @@ def test_an_infinite_fold_change_keeps_only_its_sign(file, infinity):
     ranking = read_ranking(file(f"id,logFC,p\nx,{infinity},0.01\ny,1.5,0.5\nz,-nan,1\n"))
     np.testing.assert_array_equal(ranking.values.loc["x"], [-2, np.nan, 0.01, np.nan])
     assert ranking.notes == ("Infinite fold changes are left empty: x.",)
+
+
+def test_samples_beside_the_results_are_no_comparisons():
+    samples = dict.fromkeys(["T_1", "P_1", "T_2", "P_2"], np.linspace(0, 1, 40))
+    assert read_ranking(results().assign(**samples)).statistic == "t"
+
+
+def test_remarks_in_headings():
+    table = results().rename(columns={"logFC": "logFC (KO/WT)", "p": "p-value (Welch)"})
+    values = read_ranking(table.assign(**{"-log10(p)": 3.0})).values
+    np.testing.assert_array_equal(values.iloc[:, :3], results()[["t", "logFC", "p"]])
+
+
+def test_limmas_log_odds_are_no_effect():
+    with pytest.raises(InputError, match="nothing to rank by"):
+        read_ranking(results()[["gene", "p"]].assign(B=results()["t"] ** 2 - 3))
