@@ -210,6 +210,8 @@ def from_frame(frame: pd.DataFrame, name: str = "the table", *, numbers: bool = 
     if labelled:
         header = [text(frame.index.name), *header]
         body = pd.concat([pd.Series(frame.index, name=0), body], axis=1)
+    elif numbers:
+        body = body.dropna(how="all")  # a worksheet's blank rows
     subheaders = []
     if numbers and (body.dtypes.iloc[1:].map(attrgetter("kind")) == "O").mean() > 0.5:
         sample = [texts(body.iloc[i]) for i in spread(range(len(body))[::-1], 20)]

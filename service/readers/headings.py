@@ -89,7 +89,7 @@ ATTRIBUTE = Headings(
 )
 
 # The columns of a results table.
-STATISTIC = Headings("stat|t|z|[tz](stat|statistic|score|val|value)|statistic|(wald|test)stat")
+STATISTIC = Headings("stat|t|z|[tz](stat|statistic|score|value)|statistic|(wald|test)stat")
 _CHANGE = "(fc|foldchanges?|ratio)"
 FOLD_CHANGE = Headings(f"(shrunken)?log2?{_CHANGE}|avglog2fc|l2?fc|{_CHANGE}log2")
 LN_FOLD_CHANGE = Headings(f"(ln|loge){_CHANGE}|avglogfc")  # Seurat's, before its version 4

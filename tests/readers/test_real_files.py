@@ -172,7 +172,7 @@ def test_metabolights_with_its_sheet(shared):
     [
         ("paired_macrophage/metabolites_de.tsv", "HMDB02092", "signed -log10 p", 3.11682),
         ("paired_macrophage/genes_de.tsv", "NM_008392", "signed -log10 p", 10.2637069),
-        ("paired_kidney/genes_de.csv.gz", "FGR", "t.val", 2.0205931),
+        ("paired_kidney/genes_de.csv.gz", "FGR", "signed -log10 p", 2.0205931),
     ],
 )
 def test_results_of_studies(shared, table, first, statistic, change):
