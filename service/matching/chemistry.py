@@ -161,6 +161,8 @@ def initials(name: str) -> set[str]:
 
 def is_labelled_standard(name: str) -> bool:
     """Whether a plain name is that of an isotope-labelled or internal standard."""
+    if re.fullmatch(r"d\d+", name):  # a well, or a peak's number
+        return False
     return _STANDARD.search(_NUMBERED_SERIES.sub("", name)) is not None
 
 

@@ -24,8 +24,9 @@ _OTHER_DATABASES = {"ensembl": "Ensembl", "up": "UniProt", "refseq": "RefSeq", "
 _ENSEMBL = re.compile(r"(ENS[A-Z]*\d{11})(?:\.\d+)?")
 # One gene under two ids: `TP53|7157`, `TP53 (7157)`, `ENSG00000141510.17_TP53`.
 _SAME_GENE = re.compile(r"\|| \(|\)$|(?<=\d{11})(?:\.\d+)?_(?!PAR_Y)")
-# What GFF files and NCBI put before a gene's id or symbol.
-_FEATURE_PREFIX = re.compile(r"(?:gene|rna|transcript)[-:]|LOC(?=\d+$)")
+_GFF_PREFIX = re.compile(r"(?:gene|rna|transcript)[-:](?!gene|rna|transcript)")
+# NCBI's stand-in for the symbol that a gene does not have.
+_UNNAMED = re.compile(r"LOC\d+")
 # An organism's own part of a locus tag, as in `Dmel_CG8094`, is left out by its community.
 _LOCUS_TAG = re.compile(r"[a-z]+_([a-z].*\d.*)")
 _TRANSCRIPT = re.compile(r"([a-z].*\d)\.\d\d?")
@@ -105,8 +106,10 @@ class GeneLookup(NetworkLookup):
             return Assignment((self._short_ids[key],), self.own_id)
         if ids := self._aliases.get(key):
             return self._one_gene(ids, ALIAS)
-        if prefix := _FEATURE_PREFIX.match(label):
+        if prefix := _GFF_PREFIX.match(label):
             return self.find(label[prefix.end() :])
+        if _UNNAMED.fullmatch(label) and not self.published:
+            return self._find_id("ncbi:" + label.removeprefix("LOC"))
         if key.isalnum():
             return UNKNOWN
         if transcript := _TRANSCRIPT.fullmatch(key):
@@ -159,9 +162,10 @@ class GeneLookup(NetworkLookup):
 
     def _all_genes(self, ids: Sequence[str], how: str) -> Assignment:
         """Another database's id can mean several genes, as when they make the same protein."""
-        if len(ids) > 1:
-            return chosen(self.without_copies(ids), ids, how)
-        return Assignment((ids[0],), how) if ids else UNKNOWN
+        if len(ids) > 1 and not self.published:
+            tested = [id for id in ids if id in self.targets]
+            return chosen(self.without_copies(tested or ids), ids, how)
+        return Assignment(tuple(ids), how) if ids else UNKNOWN
 
     @cached_property
     def _short_ids(self) -> dict[str, str]:

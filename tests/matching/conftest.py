@@ -1,8 +1,7 @@
-"""A small network with invented ids, and the real ones."""
+"""A small network with invented ids."""
 
 import pytest
 
-from eigenpath.loader.kegg.read import read_kgml
 from eigenpath.loader.network import Catalogue, Network, Pathway, Source
 
 # id: (names, whether it reacts, the number of maps that draw it)
@@ -36,6 +35,14 @@ COMPOUNDS = {
     "C90027": ("2'-Deoxyadenosine", True, 1),
     "C90028": ("4-Methyl-2-oxopentanoate", True, 1),
     "C90029": ("L-Galactose", True, 1),
+    "C90030": ("N(pi)-Methyl-L-histidine; 3-Methylhistidine; 1-Methylhistidine", True, 1),
+    "C90031": ("Orotidine 5'-phosphate", True, 1),
+    "C90032": ("UDP-N-acetyl-alpha-D-glucosamine", True, 1),
+    "C90033": ("5-Hydroxyindoleacetate", True, 1),
+    "C90034": ("Urocanate", True, 1),
+    "C90035": ("AKG", True, 1),
+    "C90036": ("Hexadecanoate (n-C16:0)", True, 1),
+    "C90037": ("L-Glutamate; 2-Aminoglutaric acid", True, 1),
 }
 GENES = {
     "101": "AAA1, OLD1, SHARED",
@@ -78,13 +85,3 @@ def network():
             ),
         },
     )
-
-
-@pytest.fixture(scope="session")
-def human(shared):
-    return read_kgml(shared / "data/kegg/hsa-2026")
-
-
-@pytest.fixture(scope="session")
-def yeast(shared):
-    return read_kgml(shared / "data/kegg/sce-2011")

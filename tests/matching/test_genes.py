@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenpath.errors import InputError
-from eigenpath.loader.network import Catalogue
+from eigenpath.loader.network import Catalogue, Source
 from eigenpath.matching import match_genes, translate_sets
 
 FILLER = ["BBB2", "EEE5"]
@@ -35,6 +35,9 @@ def first(label, network, **options):
         ("AAA1 /// CCC3 /// NOVEL", ["101", "103"], "symbol"),
         ("CCC3 (103)", ["103"], "several names"),
         ("OLD1|103", ["103"], "KEGG id"),
+        ("gene-YAL1W-A", ["YAL1W-A"], "KEGG id"),
+        ("gene:CCC3", ["103"], "symbol"),
+        ("LOC103", ["103"], "NCBI id"),
     ],
 )
 def test_each_kind_of_id(network, label, ids, how):
@@ -88,6 +91,85 @@ def test_an_alias_gives_way_to_another_row_of_its_gene(network, labels, ids):
 
 def test_another_organisms_letter_case_is_pointed_out(network):
     assert "Aaa1 for AAA1" in match_genes(["Aaa1", "Bbb2"], network=network).notes[0]
+
+
+def test_a_symbol_joined_to_an_id_is_in_no_other_letter_case(network):
+    labels = ["ENSG00000000001|AAA1", "ENSG00000000002.4_BBB2"]
+    assert match_genes(labels, network=network).notes == ()
+
+
+def with_genes(network, names, xrefs=None):
+    nodes = {**network.nodes, "genes": {id: ["toy00010"] for id in names}}
+    catalogues = {**network.catalogues, "genes": Catalogue(names, xrefs=xrefs or {})}
+    return replace(network, nodes=nodes, catalogues=catalogues)
+
+
+def test_locus_tags_match_without_their_prefix_or_transcript(network):
+    genes = {"Dmel_CG8094": [], "CELE_F14B4.2": [], "AT1G01090": [], "BSU_00010": []}
+    labels = ["CG8094", "F14B4.2", "F14B4.2.1", "AT1G01090.1", "F14B4.3", "00010"]
+    table = match_genes(labels, network=with_genes(network, genes)).table
+    expected = ["Dmel_CG8094", "CELE_F14B4.2", "CELE_F14B4.2", "AT1G01090", "", ""]
+    assert table["ids"].str.join("").tolist() == expected
+
+
+def test_copies_of_a_gene_are_that_gene(network):
+    genes = {"1000": ["ONE"], "875": ["ONE"], "2000": [], "3": ["TWO-ONE"], "4": ["TWO"]}
+    network = with_genes(network, genes)
+    id_map = pd.DataFrame({"probe": ["a", "b"], "entrez": ["2000;875;3", "875;4"]})
+    labels = ["ONE", "a", "b"]
+    table = match_genes(labels, network=network, id_map=id_map).table
+    assert table["ids"].tolist() == [("875",), ("875",), ("875", "4")]
+    table = match_genes(labels, network=network, id_map=id_map, published=True).table
+    assert table["ids"].map(len).tolist() == [0, 3, 2]
+
+
+def test_different_genes_of_one_symbol_stay_ambiguous(network):
+    network = with_genes(network, {"1": ["ONE"], "2": ["ONE"], "4": ["TWO"]})
+    network.nodes["genes"]["2"] = ["toy00020"]
+    assert match_genes(["ONE", "TWO"], network=network).table["status"][0] == "ambiguous"
+
+
+@pytest.mark.parametrize("known", [(), {"a member that the network lacks", "b1"}])
+@pytest.mark.parametrize(
+    ("label", "how"),
+    [
+        ("ENSG00000000001", "Ensembl id"),
+        ("ENSG00000000001.12", "Ensembl id"),
+        ("ensembl:ensg00000000001", "Ensembl id"),
+        ("NM_000001.3", "RefSeq id"),
+        ("FBgn0000001", "locus id"),
+        ("945803", "NCBI id"),
+        ("b1", "a model id"),
+    ],
+)
+def test_cross_references_on_a_model(network, known, label, how):
+    xrefs = [
+        "ensembl:ENSG00000000001",
+        "refseq:NM_000001",
+        "locus:FBgn0000001",
+        "ncbi-geneid:945803",
+    ]
+    model = replace(with_genes(network, {"b1": []}, {"b1": xrefs}), source=Source("a model"))
+    row = match_genes([label], network=model, known=known).table.iloc[0]
+    assert (row["ids"], row["how"]) == (("b1",), how)
+
+
+def test_a_network_without_ensembl_ids_names_the_command_that_adds_them(network):
+    labels = [f"ENSG{number:011}" for number in range(10)]
+    with pytest.raises(InputError, match=r"\n  eigenpath load /maps --download-ids$"):
+        match_genes(labels, network=replace(network, taxon=9606, origin="/maps"))
+    with pytest.raises(InputError, match=r"gene_info\.gz from NCBI beside its source"):
+        match_genes(labels, network=network)
+
+
+def test_a_repeated_table_is_matched_afresh_if_anything_differs(network):
+    labels, annotations = ["p1", "BBB2"], pd.DataFrame({"symbol": ["AAA1", "BBB2"]})
+    first_time = match_genes(labels, network=network, annotations=annotations)
+    first_time.table.loc[0, "how"] = "changed by the caller"
+    again = match_genes(labels, network=network, annotations=annotations)
+    assert again.table["how"][0] == "symbol column"
+    annotations.loc[0, "symbol"] = "CCC3"
+    assert match_genes(labels, network=network, annotations=annotations).table["ids"][0] == ("103",)
 
 
 def test_little_matching_shows_given_and_expected_ids(network):

@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 from eigenpath.errors import InputError
+from eigenpath.loader.read import read_network
+from eigenpath.loader.xrefs import add_xrefs
 from eigenpath.matching import match_compounds, match_genes
 
 
@@ -89,3 +91,47 @@ def test_symbols_of_the_wrong_organism_are_refused(human, yeast, read):
         assert match_genes(symbols, network=right).table["ids"].astype(bool).mean() > 0.75
         with pytest.raises(InputError, match="Check the organism"):
             match_genes(symbols, network=wrong)
+
+
+@pytest.fixture(scope="module")
+def human_gem(shared):
+    return read_network(shared / "data/models/Human-GEM")
+
+
+def test_ensembl_ids_need_no_map_on_either_human_network(shared, human, human_gem, read):
+    labels = read("human_airway/airway_rawcounts.csv", ",", usecols=[0]).iloc[:, 0]
+    with_ncbi = add_xrefs(human, [shared / "data/ncbi/Homo_sapiens.gene_info.gz"])
+    for network in (with_ncbi, human_gem):
+        matched = set().union(*match_genes(labels, network=network).table["ids"])
+        catalysts = {gene for gene, _ in network.links("genes")}
+        assert len(matched & catalysts) > 0.95 * len(catalysts)
+
+
+def test_one_measurement_is_one_human_gene(human, read):
+    id_map = read("xref/HumanGEM_genes.tsv")
+    table = match_genes(["ENSG00000100197", "CBS"], network=human, id_map=id_map).table
+    assert table["ids"].tolist() == [("1565",), ("875",)]
+
+
+def test_everyday_names_find_human_gems_compounds(human_gem):
+    names = {
+        "Lactic acid": "L-lactate",
+        "L-Alanine": "alanine",
+        "alpha-ketoglutarate": "AKG",
+        "Glutathione (GSSG)_divalent": "GSSG",
+        "S-Adenosylmethionine": "SAM",
+        "NAD": "NAD+",
+        "C00024_Acetyl CoA": "acetyl-CoA",
+        "glc__D": "glucose",
+    }
+    found = match_compounds(names, network=human_gem).table["ids"]
+    assert [human_gem.catalogues["compounds"].name(id) for (id,) in found] == [*names.values()]
+
+
+def test_the_metabolights_names_outrank_their_generic_ids(shared, human):
+    table = pd.read_csv(shared / "data/studies/met_vendors/m_MTBLS1_maf.tsv", sep="\t", dtype=str)
+    names, chebi = table[["metabolite_identification"]], table[["database_identifier"]]
+    for labels, beside in ((names, chebi), (chebi, names)):
+        found = match_compounds(labels.iloc[:, 0], network=human, annotations=beside).table["ids"]
+        by_name = dict(zip(names.iloc[:, 0], found, strict=True))
+        assert [by_name["leucine"], by_name["lactate"]] == [("C00123",), ("C00186",)]
