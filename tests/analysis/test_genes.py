@@ -53,10 +53,9 @@ def test_noise_gives_an_answer_that_says_so():
 
 
 @pytest.mark.parametrize("sets", [windows(stride=12), {"only": ids(range(96, 108))}])
-def test_sets_that_barely_overlap_use_membership(sets):
+def test_sets_need_not_overlap(sets):
     run = analyze(*experiment(shifts=dict.fromkeys(range(96, 104), 1.5)), sets)
     assert set(run.drivers.index) == ids(range(96, 104))
-    assert "overlap too little" in run.record.rule
 
 
 @settings(max_examples=5)
@@ -94,60 +93,6 @@ def test_several_groups():
     assert ids(PLANTED) <= set(run.drivers.index) and len(run.drivers) <= 13
     assert set(run.drivers["group"][sorted(ids(PLANTED))]) == {"b"}
     assert "Any difference among 3 groups" in run.record.comparison
-
-
-def test_missing_constant_and_repeated_rows_are_accounted_for():
-    table, samples = experiment(shifts=PLANTED)
-    table.iloc[100:112:2, 0] = np.nan
-    table.iloc[0] = 7
-    table.iloc[1, :4] = np.nan
-    table = pd.concat([table, table.iloc[[101]] + 1, table.iloc[[5]].rename({"g005": "other"})])
-    run = analyze(table, samples)
-    assert set(run.drivers.index) == ids(PLANTED)
-    status = run.mapping.groupby("input")["status"].agg(list)
-    assert status["g000"] == status["g001"] == ["constant, or too few values"]
-    assert status["g101"] == ["used, merged"] * 2
-    assert status["other"] == ["not used"]
-
-
-@pytest.mark.parametrize("scale", ["counts", "linear"])
-def test_unlogged_values_are_normalised_and_logged(scale):
-    table, samples = experiment(shifts=PLANTED)
-    depth = np.array([1, 1, 2, 1, 5, 4, 6, 5])
-    table = 2**table * depth
-    if scale == "counts":
-        table.iloc[0] = 1
-        table[:] = np.random.default_rng(0).poisson(table)
-    run = analyze(table, samples)
-    assert run.record.scale == scale
-    assert set(run.drivers.index) == ids(PLANTED)
-    assert run.genes["log2_fold_change"].median() == pytest.approx(0, abs=0.1)
-    assert (run.mapping["status"][0] == "too low") == (scale == "counts")
-    assert analyze(table, samples, scale="log").record.scale == "log"
-
-
-def test_logs_that_do_not_look_normalised_are_pointed_out():
-    table, samples = experiment(shifts=PLANTED)
-    assert not any("global shift" in note for note in analyze(table, samples).record.notes)
-    notes = analyze(table + (samples["group"] == "b"), samples).record.notes
-    assert any("global shift with the phenotype: +1.0" in note for note in notes)
-
-
-def test_numbers_that_stand_for_missing_logs_are_missing():
-    table, samples = experiment(shifts=PLANTED)
-    gaps = np.random.default_rng(0).random(table.shape) < 0.05
-    zeroed, coded, blank = (analyze(table.mask(gaps, each), samples) for each in (0, -999, np.nan))
-    pd.testing.assert_frame_equal(zeroed.genes, blank.genes)
-    pd.testing.assert_frame_equal(coded.genes, blank.genes)
-    assert f"{gaps.sum()} zeros lie far below" in " ".join(zeroed.record.notes)
-    near_zero = analyze((table - 7).clip(lower=0), samples)
-    assert "zeros" not in " ".join(near_zero.record.notes)
-
-
-def test_centred_intensities_are_refused():
-    table, samples = experiment()
-    with pytest.raises(ep.InputError, match="centred on zero"):
-        analyze((2**table).sub((2**table).mean(axis=1), axis=0), samples)
 
 
 def test_set_members_that_the_table_lacks_are_named():

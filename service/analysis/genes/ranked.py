@@ -1,25 +1,22 @@
 """Gene analysis of a results table, which has a score for each gene and no samples."""
 
-from itertools import compress
-
 import numpy as np
 
+from eigenpath.analysis.genes.drivers import gene_result
 from eigenpath.analysis.genes.set_tests import needs_wider_pool, set_columns
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.preparation.effects import prepare_effects
-from eigenpath.analysis.published.answer import about_genes
-from eigenpath.analysis.published.drivers import call_drivers
-from eigenpath.analysis.published.regions import with_regions
-from eigenpath.analysis.tables import gene_table, set_table
 from eigenpath.errors import InputError
+from eigenpath.regions.response import Response
 from eigenpath.results.result import Result
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test
 
 _LIMIT = (
-    "A results table has no samples, so this test cannot control for correlation between genes, "
-    "and its q-values are too small for co-regulated sets. Give the matrix if you have it."
+    "A results table has no samples, so its tests cannot control for correlation between genes, "
+    "and the q-values of co-regulated sets and regions are too small. Give the matrix if you "
+    "have it."
 )
 
 
@@ -38,27 +35,12 @@ def analyse_gene_ranking(job: Job) -> Result:
     pooled = Membership.of(job.sets, ids + [""] * (len(pool) - len(ids)))
     test = ranked_test(pool, pooled, resamples, job.options.seed, published=False)
 
-    rising, rose = test.es > 0, scores > 0
+    rising = test.es > 0
     # When much has changed, no set beats the rest after correction. As with a matrix, it is then
     # enough that a set has changed and stands out.
     changed_q = benjamini_hochberg(simes(genes["p"].fillna(1).to_numpy(), membership))
     leading = test.q <= cutoffs.set_q
     leading |= (changed_q <= cutoffs.set_q) & (test.p <= cutoffs.stands_out_p)
-    if genes["q"].notna().any():
-        moved = genes["q"].to_numpy() <= cutoffs.fdr
-        evidence = f"has itself moved (q ≤ {cutoffs.fdr})"
-    else:
-        moved, evidence = np.zeros(len(ids), dtype=bool), "is in the leading edge of one"
-        for edge in compress(test.leading_edges, leading):
-            moved[edge] = scores[edge] != 0
-    driver_q, drivers = np.ones(len(in_sets)), np.zeros(len(in_sets), dtype=bool)
-    driver_q[in_sets], drivers[in_sets], rule = call_drivers(
-        membership,
-        [(leading & rising, rose), (leading & ~rising, ~rose)],
-        moved,
-        cutoffs.driver_q,
-        evidence,
-    )
     names = genes["name"].to_numpy()
     direction = np.where(rising, "up", "down")
     sets = set_columns(membership, test.nes, test.p, test.q, leading, direction).assign(
@@ -69,18 +51,6 @@ def analyse_gene_ranking(job: Job) -> Result:
         direction=np.where(effects.features["t"] > 0, "up", "down"),
         network_q=np.nan,
         changed=effects.features["q"] <= cutoffs.fdr,
-        driver_q=driver_q,
-        driver=drivers,
     )
-    genes = gene_table(job, genes)
-    hits = genes[genes["driver"]]
-    hits = hits.assign(weight=hits["t"].abs())
-    record = job.record(**effects.findings, resamples=resamples, rule=rule)
-    record.notes.append(_LIMIT)
-    result = Result(
-        record,
-        job.network,
-        mapping=effects.mapping,
-        **with_regions(job, genes, hits, set_table(job, sets), job.sets),
-    )
-    return result.with_answer(about_genes(result))
+    findings = {**effects.findings, "resamples": resamples, "notes": [*effects.notes, _LIMIT]}
+    return gene_result(job, Response("genes", genes), sets, findings, mapping=effects.mapping)

@@ -1,0 +1,55 @@
+"""From tested genes and sets to regions, drivers and the answer, for samples and rankings alike."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eigenpath.analysis.genes.answer import about_genes
+from eigenpath.analysis.job import Job
+from eigenpath.analysis.tables import gene_table, set_table, with_set_names
+from eigenpath.regions.find import find_regions, regions_of_sets
+from eigenpath.regions.response import Response
+from eigenpath.regions.steps import steps_of
+from eigenpath.results.result import Result
+
+
+def gene_result(
+    job: Job, response: Response, sets: pd.DataFrame, findings: dict[str, Any], **tables: pd.DataFrame
+) -> Result:
+    """Regions come from the network. If there is none, or the sets are mostly of other genes
+    than its metabolic ones, they come from the leading sets."""
+    within = getattr(job, "within", ())
+    sets = set_table(job, sets)
+    leading = {name: job.sets[name] for name in sets.index[sets["leading"]]}
+    covered = steps_of(job.network, within).network.nodes["genes"].keys() if job.network else {}.keys()
+    from_sets = 2 * len(covered & job.members) < len(job.members)
+    if job.network is None or from_sets:
+        found = regions_of_sets(response, sets[sets["leading"]], leading, job.titles)
+        covered = job.members
+        region = "the members of one leading set that moved the same way"
+    else:
+        level, seed = job.cutoffs.region_q, job.options.seed
+        found = find_regions([response], job.network, within=within, level=level, seed=seed)
+        region = f"connected genes that moved together, at q ≤ {level:g} allowing for the search"
+
+    (of_gene,) = found.of_features
+    genes = response.table.assign(
+        region=of_gene,
+        driver=(of_gene != "") & response.called,
+        driver_q=of_gene.map(found.table["q"]).astype(float),
+    )
+    genes = gene_table(job, genes)
+    sets = sets.assign(region=found.of_sets(leading).reindex(sets.index, fill_value=""))
+    driver = "a gene of a region" if response.is_ranking else "a changed gene of a region"
+    rule = f"A driver is {driver}. A region is {region}."
+    result = Result(
+        job.record(**findings, rule=rule),
+        job.network,
+        features=genes,
+        regions=found.with_sets(leading).table,
+        sets=with_set_names(job, sets),
+        **tables,
+    )
+    is_covered = np.array([not covered.isdisjoint(ids) for ids in genes["ids"]], dtype=bool)
+    return result.with_answer(about_genes(result, is_covered, from_sets=from_sets))

@@ -1,0 +1,120 @@
+"""From an experiment's results and a network to its regions."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigenpath.loader.network import Network
+from eigenpath.regions.from_sets import regions_of_sets
+from eigenpath.regions.naming import region_name
+from eigenpath.regions.nearness import NO_PATHWAY, Feature, neighbours
+from eigenpath.regions.response import Direction, Response
+from eigenpath.regions.search import Candidate, response_size, search
+from eigenpath.regions.settings import MOST_REGIONS, Settings
+from eigenpath.regions.significance import region_q
+from eigenpath.regions.steps import Steps, steps_of
+from eigenpath.regions.stretch import stretch_of
+from eigenpath.regions.table import Region, Regions
+from eigenpath.stats.arrays import Floats
+
+__all__ = ["find_regions", "regions_of_sets"]
+
+
+def find_regions(
+    responses: Sequence[Response],
+    network: Network,
+    *,
+    within: Sequence[str] = (),
+    level: float = 0.05,
+    seed: int = 0,
+    settings: Settings = Settings(),
+) -> Regions:
+    """The connected stretches of metabolism that moved together, at q ≤ `level`.
+
+    Give one response, or the genes' and the metabolites' for joint regions. `within` limits the
+    search to some pathways. docs/regions.md has the method.
+    """
+    steps = steps_of(network, within)
+    features: list[Feature] = []
+    rows: list[tuple[int, int]] = []
+    mapped = []
+    for source, response in enumerate(responses):
+        placed = _place(response, steps, network)
+        features += placed.values()
+        rows += [(source, row) for row in placed]
+        mapped.append(response.select(np.isin(np.arange(len(response.table)), list(placed))))
+    if len(features) < 2:
+        return Regions.of([], responses)
+
+    graph = neighbours(features, steps, settings)
+    changed = np.concatenate([each.called for each in mapped])
+    found = search(graph, _sizes(mapped), 2 * MOST_REGIONS)
+    candidates = [each for each in found if changed[each.members].any()]
+    if not candidates:
+        return Regions.of([], responses)
+    q = region_q(candidates, mapped, graph, seed)
+    scores = [response_size(each, features, settings.size_power) for each in candidates]
+    passing = sorted(np.flatnonzero(q <= level), key=lambda at: -scores[at])[:MOST_REGIONS]
+    names = np.concatenate([each.table["name"].to_numpy() for each in mapped])
+
+    def described(candidate: Candidate, score: float, q: float) -> Region:
+        members = [features[at] for at in candidate.members]
+        stretch = stretch_of(members, candidate.pathway, steps)
+        name = region_name(
+            members, names[candidate.members].tolist(), candidate.sizes, candidate.pathway, stretch, steps
+        )
+        return Region(
+            name=name,
+            direction=candidate.direction,
+            score=score,
+            q=q,
+            members=[rows[at] for at in candidate.members],
+            pathways=_pathways(members, candidate.pathway),
+            reactions=stretch.reactions,
+            compounds=stretch.compounds,
+        )
+
+    return Regions.of([described(candidates[at], scores[at], q[at]) for at in passing], responses)
+
+
+def _place(response: Response, steps: Steps, network: Network) -> dict[int, Feature]:
+    """The features that are on the network, by their position in the table."""
+    nodes = steps.network.nodes[response.kind]
+    same = network.same_compound if response.kind == "compounds" else {}
+    placed = {}
+    for row, ids in enumerate(response.table["ids"].tolist()):
+        if ids and (known := [id for id in (same.get(id, id) for id in ids) if id in nodes]):
+            known = list(dict.fromkeys(known))
+            pathways = sorted({pathway for id in known for pathway in nodes[id]}) or [NO_PATHWAY]
+            own_steps = steps.of(response.kind, known)
+            placed[row] = Feature(response.kind, tuple(known), own_steps, tuple(pathways))
+    return placed
+
+
+def _sizes(responses: Sequence[Response]) -> dict[Direction, Floats]:
+    """How far each feature moved in each direction.
+
+    In a joint search, genes and metabolites are brought to one scale by the root mean square of
+    their changes. A metabolite counts either way, as an enzyme's substrate falls when it rises.
+    """
+    if len(responses) == 1:
+        return responses[0].sizes()
+    directions = [Direction("up"), Direction("down")]
+    parts: dict[Direction, list[Floats]] = {direction: [] for direction in directions}
+    for response in responses:
+        sizes = response.sizes()
+        either_way = np.max(list(sizes.values()), axis=0)
+        unit = np.sqrt(np.square(response.effect).sum() / max(len(either_way), 1)) or 1
+        for direction, part in parts.items():
+            part.append((sizes[direction] if response.kind == "genes" else either_way) / unit)
+    return {direction: np.concatenate(part) for direction, part in parts.items()}
+
+
+def _pathways(members: Sequence[Feature], found_in: str) -> list[str]:
+    """The pathway in which it was found, and then the fewest that hold its other members."""
+    chosen = [found_in]
+    while others := [each for each in members if set(chosen).isdisjoint(each.pathways)]:
+        counts = Counter(pathway for each in others for pathway in each.pathways)
+        chosen.append(counts.most_common(1)[0][0])
+    return [pathway for pathway in chosen if pathway != NO_PATHWAY]

@@ -1,0 +1,123 @@
+"""Which measured features are neighbours: diffusion through the steps of the network."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from eigenpath.loader.network import Members
+from eigenpath.regions.settings import Settings
+from eigenpath.regions.steps import Steps
+from eigenpath.stats.arrays import Floats, Integers
+
+NO_PATHWAY = ""
+# Keeps two sites that have nothing else around them from seeming near across a hub.
+_LEAST_DEGREE = 0.1
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A measured gene or metabolite on the network."""
+
+    kind: Members
+    ids: tuple[str, ...]
+    steps: tuple[int, ...]
+    pathways: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Features with the same steps, such as a complex's subunits, share a site.
+
+    A region grows inside one pathway, so each site has a node in each of its pathways. A seat
+    is one feature at one node.
+    """
+
+    features: Sequence[Feature]
+    site_of_feature: Integers
+    very_near: sparse.csr_array
+    """Sites by sites."""
+    links: sparse.csr_array
+    """Nodes by nodes. Linked nodes are in the same pathway."""
+    feature_of_seat: Integers
+    node_of_seat: Integers
+    pathway_of_seat: Integers
+    pathways: Sequence[str]
+
+
+def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) -> Neighbours:
+    sites: dict[tuple[Members, tuple[int, ...], int], int] = {}
+    site_of_feature = np.array(
+        [
+            sites.setdefault((each.kind, each.steps, -1 if each.steps else at), len(sites))
+            for at, each in enumerate(features)
+        ]
+    )
+    near = nearness([site_steps for _, site_steps, _ in sites], steps)
+
+    pathways = sorted({pathway for each in features for pathway in each.pathways})
+    in_pathway = incidence([each.pathways for each in features], pathways).tocoo()
+    seats = site_of_feature[in_pathway.row] * len(pathways) + in_pathway.col
+    nodes, node_of_seat = np.unique(seats, return_inverse=True)
+    site_of_node, pathway_of_node = np.divmod(nodes, len(pathways))
+    linked = sparse.csr_array(near >= settings.near)
+    pairs = linked[site_of_node][:, site_of_node].tocoo()
+    inside = pathway_of_node[pairs.row] == pathway_of_node[pairs.col]
+    links = (pairs.data[inside], (pairs.row[inside], pairs.col[inside]))
+    return Neighbours(
+        features=features,
+        site_of_feature=site_of_feature,
+        very_near=sparse.csr_array(near >= settings.very_near),
+        links=sparse.csr_array(links, shape=pairs.shape),
+        feature_of_seat=in_pathway.row,
+        node_of_seat=node_of_seat,
+        pathway_of_seat=in_pathway.col,
+        pathways=pathways,
+    )
+
+
+def nearness(sites: Sequence[Sequence[int]], steps: Steps) -> sparse.csr_array:
+    """How near each two sites are, from 0 to 1, given the steps of each.
+
+    Two steps are joined by K = Σ 1/degree over the compounds that they share, so a hub joins
+    weakly. With P the sites by their steps, in rows of unit length, the affinity is
+    A = P(I + K + K²/3)Pᵀ: the same step, adjacent steps, and steps with one between them. It is
+    normalised as in the symmetric Laplacian, to Aᵢⱼ/√(dᵢdⱼ) with d the row sums. So a site with
+    n equally near neighbours, each like itself, has nearness 1/n to them.
+    """
+    adjacent = _adjacent(steps)
+    own = incidence(sites, range(len(steps.steps)))
+    own = sparse.csr_array(own / np.sqrt(own.sum(axis=1).clip(1))[:, None])
+    next_to = own @ adjacent
+    returning = sparse.diags_array(adjacent.power(2).sum(axis=1))
+    affinity = (own + next_to - own @ returning / 3) @ own.T + next_to @ next_to.T / 3
+    affinity = _off_diagonal(affinity)
+    scale = sparse.diags_array((affinity.sum(axis=1) + _LEAST_DEGREE) ** -0.5)
+    return sparse.csr_array(scale @ affinity @ scale)
+
+
+def _adjacent(steps: Steps) -> sparse.csr_array:
+    """K. A reaction on currency alone, such as ATP synthase, shares its pathway instead."""
+    compounds = incidence([step.compounds for step in steps.steps], list(steps.of_compound))
+    adjacent = (compounds / compounds.sum(axis=0)) @ compounds.T
+    names = list(steps.network.pathways)
+    pathways = incidence([step.pathways for step in steps.steps], names)
+    bare = incidence([step.pathways if step.is_bare else () for step in steps.steps], names)
+    by_pathway = (bare / pathways.sum(axis=0).clip(1)) @ pathways.T
+    return _off_diagonal(adjacent + by_pathway.maximum(by_pathway.T))
+
+
+def incidence(rows: Sequence[Iterable[object]], columns: Sequence[object]) -> sparse.csr_array:
+    """A matrix with 1 where a row holds a column."""
+    position = {column: at for at, column in enumerate(columns)}
+    held = [[position[each] for each in row] for row in rows]
+    starts = np.cumsum([0, *map(len, held)])
+    ones: Floats = np.ones(starts[-1])
+    indices = np.fromiter(chain.from_iterable(held), dtype=int)
+    return sparse.csr_array((ones, indices, starts), shape=(len(rows), len(columns)))
+
+
+def _off_diagonal(matrix: sparse.csr_array) -> sparse.csr_array:
+    return sparse.csr_array(matrix - sparse.diags_array(matrix.diagonal()))

@@ -1,0 +1,162 @@
+"""A network as regions see it: steps of chemistry, each counted once."""
+
+import re
+import weakref
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from eigenpath.loader.network import SIDES, Members, Network
+
+_NUCLEIC_ACID = re.compile(r"RNA(?![a-z])|\bDNA\b")
+_PROTEIN = re.compile(r"\b(protein|histone)\b", re.IGNORECASE)
+# These proteins only hold a small molecule while it is worked on.
+_CARRIER = re.compile(r"carr|acp|lipo", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Step:
+    """The reactions that involve the same compounds, whatever their cofactors or compartments.
+
+    The transport of a compound is a step with that compound alone. A pathway that is drawn
+    without chemistry, such as KEGG's oxidative phosphorylation, is one step with no reactions.
+    """
+
+    compounds: tuple[str, ...]
+    reactions: list[str] = field(default_factory=list)
+    pathways: set[str] = field(default_factory=set)
+    on_macromolecule: bool = False
+    is_transport: bool = False
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is a reaction on small molecules, none of which join anything."""
+        return bool(self.reactions) and not self.compounds and not self.on_macromolecule
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    network: Network
+    """The backbone that the steps come from."""
+    steps: list[Step]
+    of_gene: Mapping[str, Sequence[int]]
+    of_compound: Mapping[str, Sequence[int]]
+    arrows: Mapping[str, Sequence[tuple[str, str]]]
+    """For each reaction, the substrates and products between which its carbon runs."""
+
+    def of(self, kind: Members, ids: Iterable[str]) -> tuple[int, ...]:
+        """The steps that any of these genes catalyse, or that convert any of these compounds."""
+        steps = self.of_gene if kind == "genes" else self.of_compound
+        return tuple(sorted({step for id in ids for step in steps.get(id, ())}))
+
+    @cached_property
+    def catalysed_in(self) -> dict[str, set[int]]:
+        """For each pathway, its steps on small molecules that have a gene."""
+        steps: dict[str, set[int]] = defaultdict(set)
+        for at in set().union(*self.of_gene.values()):
+            if not self.steps[at].on_macromolecule:
+                for pathway in self.steps[at].pathways:
+                    steps[pathway].add(at)
+        return steps
+
+
+_known: dict[tuple[int, tuple[str, ...]], Steps] = {}
+
+
+def steps_of(network: Network, within: Sequence[str] = ()) -> Steps:
+    """The steps of the network's metabolic pathways, or of those `within`. Computed once."""
+    key = id(network), tuple(within)
+    if key not in _known:
+        if within:
+            _known[key] = _steps(network.within(within).without_currency().with_anomers_merged(), network)
+        else:
+            _known[key] = _steps(network.backbone, network)
+        weakref.finalize(network, _known.pop, key)
+    return _known[key]
+
+
+def _steps(network: Network, whole: Network) -> Steps:
+    substrates, products = (_by_reaction(network.edges[side]) for side in SIDES)
+    names, equations = network.catalogues["compounds"], network.catalogues["reactions"].descriptions
+    linked = set().union(*substrates.values(), *products.values())
+    macromolecules = {id for id in linked if _is_macromolecule(names.name(id))}
+
+    steps: list[Step] = []
+    positions: dict[tuple[str, ...] | str, int] = {}
+
+    def position(compounds: Iterable[str], otherwise: str, on_macromolecule: bool = False) -> int:
+        compounds = tuple(sorted(compounds))
+        at = positions.setdefault(compounds or otherwise, len(steps))
+        if at == len(steps):
+            steps.append(Step(compounds, on_macromolecule=on_macromolecule))
+        return at
+
+    of_reaction: dict[str, list[int]] = {}
+    for reaction, pathways in sorted(network.nodes["reactions"].items()):
+        involved = substrates[reaction] | products[reaction]
+        if involved & macromolecules or _NUCLEIC_ACID.search(equations.get(reaction, "")):
+            # RNA polymerase uses UTP, but is no part of pyrimidine metabolism.
+            places = [position(involved & macromolecules, reaction, on_macromolecule=True)]
+        else:
+            # KEGG's maps may draw one reaction both ways, but only models have transports.
+            is_transport = reaction in network.compartments
+            carried = substrates[reaction] & products[reaction] if is_transport else set()
+            places = [position([compound], reaction) for compound in sorted(carried)]
+            for at in places:
+                steps[at].is_transport = True
+            if involved - carried or not carried:
+                places.append(position(involved - carried, reaction))
+        of_reaction[reaction] = places
+        for at in places:
+            steps[at].reactions.append(reaction)
+            steps[at].pathways.update(pathways)
+
+    of_gene: dict[str, set[int]] = {gene: set() for gene in network.nodes["genes"]}
+    for gene, reaction in network.edges["CATALYZES"]:
+        of_gene[gene].update(of_reaction[reaction])
+    for pathway, genes in _without_chemistry(network, steps, of_gene).items():
+        at = position((), f"pathway {pathway}")
+        steps[at].pathways.add(pathway)
+        for gene in genes:
+            of_gene[gene].add(at)
+
+    of_compound: dict[str, list[int]] = defaultdict(list)
+    for at, step in enumerate(steps):
+        for compound in step.compounds:
+            of_compound[compound].append(at)
+    by_gene = {gene: sorted(places) for gene, places in of_gene.items()}
+    arrows = defaultdict(list)
+    for conversion in whole.conversions():
+        if conversion.main:
+            arrows[conversion.reaction].append((conversion.substrate, conversion.product))
+    return Steps(network, steps, by_gene, dict(of_compound), arrows)
+
+
+def _by_reaction(links: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    compounds: dict[str, set[str]] = defaultdict(set)
+    for compound, reaction in links:
+        compounds[reaction].add(compound)
+    return compounds
+
+
+def _is_macromolecule(name: str) -> bool:
+    return bool(_NUCLEIC_ACID.search(name) or (_PROTEIN.search(name) and not _CARRIER.search(name)))
+
+
+def _without_chemistry(
+    network: Network, steps: Sequence[Step], of_gene: Mapping[str, set[int]]
+) -> dict[str, list[str]]:
+    """For each pathway, the genes that only the pathway can join.
+
+    Those are the genes with no step. Where most of a pathway's genes have no step on small
+    molecules, as in aminoacyl-tRNA biosynthesis, it is all of those.
+    """
+    joined = {}
+    for pathway, genes in sorted(network.members("genes").items()):
+        loose = [gene for gene in genes if all(steps[at].on_macromolecule for at in of_gene[gene])]
+        if 2 * len(loose) <= len(genes):
+            loose = [gene for gene in loose if not of_gene[gene]]
+        if loose:
+            joined[pathway] = loose
+    return joined
