@@ -11,7 +11,7 @@ from eigenpath.regions.naming import region_name
 from eigenpath.regions.nearness import NO_PATHWAY, Feature, neighbours
 from eigenpath.regions.response import Direction, Response
 from eigenpath.regions.search import Candidate, response_size, search
-from eigenpath.regions.settings import MOST_REGIONS, Settings
+from eigenpath.regions.settings import DEFAULTS, MOST_REGIONS, Settings
 from eigenpath.regions.significance import region_q
 from eigenpath.regions.steps import Steps, steps_of
 from eigenpath.regions.stretch import stretch_of
@@ -28,7 +28,7 @@ def find_regions(
     within: Sequence[str] = (),
     level: float = 0.05,
     seed: int = 0,
-    settings: Settings = Settings(),
+    settings: Settings = DEFAULTS,
 ) -> Regions:
     """The connected stretches of metabolism that moved together, at q ≤ `level`.
 
@@ -62,7 +62,12 @@ def find_regions(
         members = [features[at] for at in candidate.members]
         stretch = stretch_of(members, candidate.pathway, steps)
         name = region_name(
-            members, names[candidate.members].tolist(), candidate.sizes, candidate.pathway, stretch, steps
+            members,
+            names[candidate.members].tolist(),
+            candidate.sizes,
+            candidate.pathway,
+            stretch,
+            steps,
         )
         return Region(
             name=name,

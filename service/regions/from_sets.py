@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.regions.response import Response
-from eigenpath.regions.settings import MOST_REGIONS, Settings
+from eigenpath.regions.settings import DEFAULTS, MOST_REGIONS
 from eigenpath.regions.table import Region, Regions
 from eigenpath.regions.wording import listed, shortened
 from eigenpath.sets.cuts import LAPLACIAN_NAME
@@ -51,7 +51,7 @@ def regions_of_sets(
         if LAPLACIAN_NAME.fullmatch(name):  # which would tell the reader nothing
             title = listed(table["name"].iloc[inside].tolist(), "Around ", capitals=True)
         direction = directions[by_direction[inside].sum(axis=0).argmax()]
-        score = (size[inside] ** Settings().size_power).sum()
+        score = (size[inside] ** DEFAULTS.size_power).sum()
         rows = [(0, int(row)) for row in inside]
         regions.append(Region(title, direction, score, leading["q"][name], rows))
         left[inside] = 0

@@ -93,5 +93,7 @@ def _is_most_of(pathway: str, members: Sequence[Feature], steps: Steps) -> bool:
     whole = steps.catalysed_in[pathway]
     held = whole.intersection(at for each in inside for at in each.steps)
     # The one step of a pathway that has no chemistry stands for all of it.
-    without_chemistry = [each for each in inside if any(not steps.steps[at].reactions for at in each.steps)]
+    without_chemistry = [
+        each for each in inside if any(not steps.steps[at].reactions for at in each.steps)
+    ]
     return 2 * len(without_chemistry) > len(inside) or 2 * len(held) > len(whole) > 2

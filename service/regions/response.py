@@ -59,7 +59,9 @@ class Response:
         """The positions in the table of the fit's rows."""
         if self.fit is None:
             return np.empty(0, dtype=np.intp)
-        return self.table.index.get_indexer(self.table.index if self.fitted is None else self.fitted)
+        return self.table.index.get_indexer(
+            self.table.index if self.fitted is None else self.fitted
+        )
 
     @cached_property
     def p(self) -> Floats:

@@ -9,10 +9,13 @@ from typing import NamedTuple
 from eigenpath.regions.steps import Steps
 from eigenpath.regions.stretch import Stretch
 
-KEGG_CURRENCY=frozenset("C00001 C00080 C00007 C00027 C00011 C00288 C00014 C00009 C00013 C00002 C00008 C00003 C00004 C00005 C00006 C00010 C00016".split())
-L=.15
-B=.5
-C=.3
+KEGG_CURRENCY = frozenset(
+    ["C00001", "C00080", "C00007", "C00027", "C00011", "C00288", "C00014", "C00009", "C00013", "C00002", "C00008", "C00003", "C00004", "C00005", "C00006", "C00010", "C00016"]
+)
+L = 0.15
+B = 0.5
+C = 0.3
+
 
 class Arrow(NamedTuple):
     end: str
@@ -46,14 +49,21 @@ def best_route(
         for compound in steps.steps[step].compounds:
             touching[compound].update(genes)
     catalogue = steps.network.catalogues["compounds"]
-    minor = {id for id in stretch.compounds if id in KEGG_CURRENCY or "protein" in catalogue.name(id).lower().replace("carrier protein","")}
+    minor = {
+        id
+        for id in stretch.compounds
+        if id in KEGG_CURRENCY
+        or "protein" in catalogue.name(id).lower().replace("carrier protein", "")
+    }
     weight = {
         id: 0.0 if id in minor else sum(sizes[gene] for gene in touching[id])
         for id in stretch.compounds
     }
     heaviest = max(weight.values(), default=0) or 1
     renown = {
-        id: -2.0 if id in minor else log(min(len(steps.of_compound[id]),8)) for id in stretch.compounds if id in steps.of_compound
+        id: -2.0 if id in minor else log(min(len(steps.of_compound[id]), 8))
+        for id in stretch.compounds
+        if id in steps.of_compound
     }
 
     best, best_merit = None, 0.0
@@ -62,7 +72,9 @@ def best_route(
             moved: dict[int, float] = {}
             for arrow in route:
                 for gene in genes_of.get(arrow.step, ())[:1]:
-                    moved[gene] = max(moved.get(gene, 0), sizes[gene] * (1 if arrow.as_written else B))
+                    moved[gene] = max(
+                        moved.get(gene, 0), sizes[gene] * (1 if arrow.as_written else B)
+                    )
             end = route[-1].end
             merit = sum(moved.values()) * (1 + L * (renown[start] + renown[end]))
             if merit * (1 + C) <= best_merit:

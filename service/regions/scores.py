@@ -14,7 +14,7 @@ def sample_scores(values: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
     >>> values = pd.DataFrame({"a": [1, 5, 9], "b": [3, 9, 0]})
     >>> sample_scores(values, pd.DataFrame({"region": ["R1", "R1", ""]}))
           a    b
-    id          
+    id
     R1 -1.5  1.5
     """
     regions = features["region"][features["region"] != ""]

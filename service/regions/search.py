@@ -4,6 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import sqrt
 from statistics import fmean
 
@@ -110,7 +111,9 @@ class _Search:
         least = fmean(size[member] for member in members) / 2
         for member in members:  # which grows as it is read
             site = self._site_of[member]
-            for each in (each for near in (site, *self._very_near[site]) for each in self._at_site[near]):
+            for each in (
+                each for near in (site, *self._very_near[site]) for each in self._at_site[near]
+            ):
                 if size[each] >= least and each not in self._taken:
                     members.append(each)
                     self._taken.add(each)
@@ -187,4 +190,4 @@ def _merge(part_of: dict[int, _Part], one: int, other: int) -> None:
 
 def _rows(matrix: sparse.csr_array) -> list[list[int]]:
     indices, starts = matrix.indices.tolist(), matrix.indptr.tolist()
-    return [indices[start:end] for start, end in zip(starts, starts[1:], strict=False)]
+    return [indices[start:end] for start, end in pairwise(starts)]

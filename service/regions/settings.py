@@ -13,4 +13,5 @@ class Settings:
     """Above 1, so that a few large changes outrank many small ones."""
 
 
+DEFAULTS = Settings()
 MOST_REGIONS = 25

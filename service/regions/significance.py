@@ -82,7 +82,9 @@ def heaviest_cluster(evidence: Floats, graph: Neighbours) -> Floats:
     vertex.flat[places] = np.arange(len(places))
     links = sparse.triu(graph.links, format="coo")
     link, where = np.divmod(np.flatnonzero(active[links.row] & active[links.col]), columns)
-    labels = _components(len(places), vertex[links.row[link], where], vertex[links.col[link], where])
+    labels = _components(
+        len(places), vertex[links.row[link], where], vertex[links.col[link], where]
+    )
 
     cluster = labels[vertex[graph.node_of_seat[seat], column]]
     total = np.bincount(cluster, weight, len(places))

@@ -3,7 +3,7 @@
 import re
 import weakref
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -69,7 +69,9 @@ def steps_of(network: Network, within: Sequence[str] = ()) -> Steps:
     key = id(network), tuple(within)
     if key not in _known:
         if within:
-            _known[key] = _steps(network.within(within).without_currency().with_anomers_merged(), network)
+            _known[key] = _steps(
+                network.within(within).without_currency().with_anomers_merged(), network
+            )
         else:
             _known[key] = _steps(network.backbone, network)
         weakref.finalize(network, _known.pop, key)

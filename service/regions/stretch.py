@@ -28,9 +28,7 @@ def stretch_of(members: Sequence[Feature], pathway: str, steps: Steps) -> Stretc
     chosen = _connecting_steps(members, pathway, steps)
     genes = [id for each in members if each.kind == "genes" for id in each.ids]
     reactions: dict[str, None] = {}
-    compounds = dict.fromkeys(
-        id for each in members if each.kind == "compounds" for id in each.ids
-    )
+    compounds = dict.fromkeys(id for each in members if each.kind == "compounds" for id in each.ids)
     catalysed = steps.network.edges["CATALYZES"]
     for step in (steps.steps[at] for at in chosen):
         own = [each for each in step.reactions if any((id, each) in catalysed for id in genes)]

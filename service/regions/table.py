@@ -60,7 +60,9 @@ class Regions:
             label, members = f"R{number}", region.members
             for source, row in members:
                 labels[source][row] = label
-                of_id |= dict.fromkeys(ids[source][row] or [responses[source].table.index[row]], label)
+                of_id |= dict.fromkeys(
+                    ids[source][row] or [responses[source].table.index[row]], label
+                )
             up = sum(responses[source].effect[row] > 0 for source, row in members)
             if region.direction.group and region.direction.sign != "mixed":
                 up = len(members) if region.direction.sign == "up" else 0
@@ -86,12 +88,18 @@ class Regions:
             columns["group"] = object
         index = pd.Index(list(rows), name="id", dtype=object)
         table = pd.DataFrame(list(rows.values()), index, list(columns)).astype(columns)
-        series = [pd.Series(each, response.table.index) for each, response in zip(labels, responses, strict=True)]
+        series = [
+            pd.Series(each, response.table.index)
+            for each, response in zip(labels, responses, strict=True)
+        ]
         return cls(table, series, of_id)
 
     def of_sets(self, sets: Sets) -> "pd.Series[str]":
         """For each set, the region that holds most of its members, or "" if none holds any."""
-        homes = {name: next(iter(held.most_common(1)), ("", 0))[0] for name, held in self._held(sets).items()}
+        homes = {
+            name: next(iter(held.most_common(1)), ("", 0))[0]
+            for name, held in self._held(sets).items()
+        }
         return pd.Series(homes, dtype=object)
 
     def with_sets(self, sets: Sets) -> "Regions":

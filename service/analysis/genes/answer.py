@@ -62,7 +62,9 @@ def _about_regions(result: Result, response: Response, from_sets: bool) -> str:
 
 
 def _are(genes: pd.DataFrame, record: Record) -> str:
-    named = [f"{gene['name']} ({_change(gene, record)})" for _, gene in genes.head(_LISTED).iterrows()]
+    named = [
+        f"{gene['name']} ({_change(gene, record)})" for _, gene in genes.head(_LISTED).iterrows()
+    ]
     return f"{'are' if len(named) > 1 else 'are only'} {in_prose(named)}"
 
 

@@ -15,14 +15,20 @@ from eigenpath.results.result import Result
 
 
 def gene_result(
-    job: Job, response: Response, sets: pd.DataFrame, findings: dict[str, Any], **tables: pd.DataFrame
+    job: Job,
+    response: Response,
+    sets: pd.DataFrame,
+    findings: dict[str, Any],
+    **tables: pd.DataFrame,
 ) -> Result:
     """Regions come from the network. If there is none, or the sets are mostly of other genes
     than its metabolic ones, they come from the leading sets."""
     within = getattr(job, "within", ())
     sets = set_table(job, sets)
     leading = {name: job.sets[name] for name in sets.index[sets["leading"]]}
-    covered = steps_of(job.network, within).network.nodes["genes"].keys() if job.network else {}.keys()
+    covered = (
+        steps_of(job.network, within).network.nodes["genes"].keys() if job.network else {}.keys()
+    )
     from_sets = 2 * len(covered & job.members) < len(job.members)
     if job.network is None or from_sets:
         found = regions_of_sets(response, sets[sets["leading"]], leading, job.titles)
