@@ -16,19 +16,14 @@ _XML_ENDINGS = (".kgml", ".xml", ".xml.gz", ".sbml", ".sbml.gz")
 def read_network(source: str | os.PathLike[str]) -> Network:
     """Read a network from local files. Nothing is downloaded, and no database is needed.
 
-    Parameters
-    ----------
-    source : an SBML model, plain or gzipped; a folder with the files of Human-GEM, Mouse-GEM or
-        yeast-GEM; or KEGG maps, as `read_kgml` takes them. Tables of ids beside it, such as
-        NCBI's `*.gene_info.gz`, are read too.
+    Args:
+        source: An SBML model, plain or gzipped; a folder with the files of Human-GEM, Mouse-GEM or
+            yeast-GEM; or KEGG maps, as `read_kgml` takes them. Tables of ids beside it, such as
+            NCBI's `*.gene_info.gz`, are read too.
 
-    Examples
-    --------
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = Path(folder, "map.xml").write_text('<pathway name="path:sce00010" org="sce"/>')
-    ...     read_network(folder).species
-    'Saccharomyces cerevisiae'
+    Example:
+        >>> read_network("input/kgml").titles["demo00001"]
+        'Glycolysis'
     """
     path = Path(source).expanduser()
     model = _find_model(path)

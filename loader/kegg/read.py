@@ -29,6 +29,13 @@ def read_kgml(source: str | os.PathLike[str]) -> Network:
 
     Saved KEGG replies beside the maps (`list_<db>.tsv`, `conv_<a>_<b>.tsv`) supply names and
     other databases' ids. A malformed file raises a `SourceError` that names it.
+
+    Args:
+        source: The file, folder or archive. `read_network` takes these and models too.
+
+    Example:
+        >>> len(read_kgml("input/kgml").pathways)
+        16
     """
     path = Path(source).expanduser()
     files = read_files(path)

@@ -39,6 +39,8 @@ C00016 fad flavinadeninedinucleotideoxidized
 C01352 fadh2 flavinadeninedinucleotidereduced
 C00010 coa coenzymea
 """
+KEGG_CURRENCY = frozenset(line.split()[0] for line in _CURRENCY.strip().splitlines())
+"""The KEGG ids of those compounds. KEGG's maps draw them only here and there."""
 # These carry so many different groups that no one pair stands out.
 _CARRIERS = """
 C00055 cmp

@@ -1,12 +1,14 @@
 """The commands on networks and their sets."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 import eigenpath as ep
-from eigenpath.cli.shared import FOLDER, NEW_FILE, ListsCommand, choice_of, cut_options
+from eigenpath.cli.shared import FOLDER, NEW_FILE, ListsCommand, choice_of, cut_options, open_graph
+from eigenpath.export.writer import write_file, write_folder
 
 
 @click.command()
@@ -22,8 +24,8 @@ def load(source: str, name: str | None, replace: bool, download_ids: bool) -> No
     That is an open model (human-gem, mouse-gem or yeast-gem), a KEGG organism code such as hsa,
     an SBML file, a folder with a named model's files, or KGML maps in a folder or an archive.
     """
-    with ep.connect() as graph:
-        network = graph.load(source, name, replace=replace)
+    with open_graph() as graph:
+        network = graph.load(source, name, replace=replace, download_ids=download_ids)
     click.echo(f"{name or network.organism}: {network.counts}")
     click.echo(f"Fingerprint: {network.fingerprint}")
 
@@ -32,7 +34,7 @@ def load(source: str, name: str | None, replace: bool, download_ids: bool) -> No
 @click.argument("network")
 def unload(network: str) -> None:
     """Delete a NETWORK that has no runs."""
-    with ep.connect() as graph:
+    with open_graph() as graph:
         graph.unload(network)
     click.echo(f"Deleted {network}.")
 
@@ -50,16 +52,17 @@ def sets(
     network: str, output: Path | None, plot: Path | None, component: tuple[int, ...], **choice: Any
 ) -> None:
     """Cut sets from a NETWORK, by default Laplacian sets at threshold 1, and describe them."""
-    with ep.connect() as graph:
+    with open_graph() as graph:
         found, content = graph.sets(network, **choice), graph.network(network)
     if output:
-        ep.write_sets(found, output)
+        write_file(output, partial(ep.write_sets, found))
     diagnostics = ep.describe_sets(found, content, choice["of"], within=choice["within"])
     for name, value in diagnostics.summary.items():
         click.echo(f"{name}: {value}")
     if plot:
-        from eigenpath.report import save_figures, set_figures
+        from eigenpath.export.contents import figure_files
+        from eigenpath.report import set_figures
 
         figures = set_figures(diagnostics, content, component or (1, 2, 3), within=choice["within"])
-        save_figures(figures, plot)
+        write_folder(plot, figure_files(figures), export="set-plots")
         click.echo(f"Wrote the plots to {plot}.", err=True)

@@ -1,18 +1,22 @@
 """The three ways to cut a network into sets (Jacobson and Emerton 2012)."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
-from eigenpath.sets.laplacian import LaplacianPCA, laplacian_pca
+from eigenpath.sets.scores import ROUNDING, StrongScores, strong_scores
+
+if TYPE_CHECKING:
+    from eigenpath.sets.laplacian import LaplacianPCA
 
 LAPLACIAN_NAME = re.compile(r"PC\d+[+-]\d*")
 SMALLEST_SET = {"genes": 5, "compounds": 3}
-# Small symmetric parts score exact integers, which rounding must not push over a threshold.
-_ROUNDING = 1e-6
 
 
 def rule_version(method: str, of: Members, *, published: bool = False) -> int:
@@ -27,47 +31,66 @@ def rule_version(method: str, of: Members, *, published: bool = False) -> int:
 
 
 def laplacian_sets(
-    network: Network | LaplacianPCA,
+    network: "Network | LaplacianPCA | StrongScores",
     threshold: float = 1,
     of: Members = "genes",
     *,
     step: bool = False,
     within: Sequence[str] = (),
 ) -> dict[str, frozenset[str]]:
-    """The genes or compounds that score beyond ±threshold on each component.
+    """The genes or compounds that score beyond ±threshold on each component of the Laplacian.
 
-    `PC7+` is the positive side of component 7. With `step`, each side is cut again wherever
-    consecutive scores differ by over 1, into `PC7+1`, `PC7+2` and so on, outwards from zero.
-    Equal sets are merged under the first name.
+    `PC7+` is the positive side of component 7. Equal sets are merged under the first name. The
+    last network's scores are remembered, so that a second threshold costs next to nothing.
+
+    Args:
+        network: A network, or its decomposition by `laplacian_pca`.
+        threshold: From 1 to 10.
+        of: "genes" or "compounds".
+        step: Cut each side again wherever consecutive scores differ by over 1, into `PC7+1`,
+            `PC7+2` and so on, outwards from zero.
+        within: Use only these pathways, each given by id, number or title.
+
+    Example:
+        >>> import eigenpath as ep
+        >>> network = ep.read_network("input/kgml")
+        >>> min(map(len, laplacian_sets(network, threshold=2).values()))
+        5
     """
     if of not in SMALLEST_SET or not 1 <= threshold <= 10:
         raise InputError("Sets are of 'genes' or 'compounds', at a threshold from 1 to 10.")
-    pca = network if isinstance(network, LaplacianPCA) else laplacian_pca(network, within=within)
+    if isinstance(network, StrongScores):
+        strong = network
+    elif isinstance(network, Network):
+        strong = strong_scores(network, within=within)[of]
+    else:
+        strong = StrongScores.of(network)[of]
     names: dict[frozenset[str], str] = {}
-    for name, members in _cuts(pca, threshold, of, step):
+    for name, members in _cuts(strong, threshold, step):
         if len(members) >= SMALLEST_SET[of]:
             names.setdefault(frozenset(members), name)
     return {name: members for members, name in names.items()}
 
 
-def _cuts(
-    pca: LaplacianPCA, threshold: float, of: Members, step: bool
-) -> Iterator[tuple[str, list[str]]]:
-    wanted = np.flatnonzero(pca.kinds == of)
-    ids = pca.kinds.index.to_numpy()[wanted]
-    strong = pca.scores_beyond(threshold + _ROUNDING)[:, wanted]
-    bounds = zip(pca.variances.index, strong.indptr[:-1], strong.indptr[1:], strict=True)
-    for component, start, end in bounds:
-        scores, members = strong.data[start:end], ids[strong.indices[start:end]]
-        for sign, side in (("+", scores > 0), ("-", scores < 0)):
-            if not step:
-                yield f"{component}{sign}", members[side].tolist()
-                continue
-            heights = np.abs(scores[side])
-            outwards = np.argsort(heights)
-            gaps = np.flatnonzero(np.diff(heights[outwards]) > 1 + _ROUNDING) + 1
-            for number, part in enumerate(np.split(members[side][outwards], gaps), start=1):
-                yield f"{component}{sign}{number}", part.tolist()
+def _cuts(strong: StrongScores, threshold: float, step: bool) -> Iterator[tuple[str, list[str]]]:
+    heights = np.abs(strong.scores)
+    kept = np.flatnonzero(heights > threshold + ROUNDING)
+    # Side 0 is PC1+, side 1 is PC1-, and so on. Within a side, members go outwards from zero.
+    sides = 2 * strong.components[kept].astype(np.int64) + (strong.scores[kept] < 0)
+    order = np.lexsort((heights[kept], sides))
+    kept, sides = kept[order], sides[order]
+    begins = np.diff(sides, prepend=-1) > 0
+    if step:
+        begins |= np.diff(heights[kept], prepend=0) > 1 + ROUNDING
+    members = [strong.ids[position] for position in strong.members[kept].tolist()]
+    starts = np.flatnonzero(begins).tolist()
+    steps_taken: Counter[str] = Counter()
+    for side, (start, end) in zip(
+        sides[starts].tolist(), pairwise([*starts, len(kept)]), strict=True
+    ):
+        name = f"PC{side // 2 + 1}{'-' if side % 2 else '+'}"
+        steps_taken[name] += 1
+        yield f"{name}{steps_taken[name]}" if step else name, members[start:end]
 
 
 def pathway_sets(
@@ -79,7 +102,17 @@ def pathway_sets(
 ) -> dict[str, frozenset[str]]:
     """The genes or compounds of each metabolic map, or of those `within`, by the map's id.
 
-    Anomers count as one compound, unless `published` asks for the compounds as they are drawn.
+    Args:
+        network: From `read_network` or `Graph.network`.
+        of: "genes" or "compounds".
+        within: Use only these pathways, each given by id, number or title.
+        published: Take the compounds as the maps draw them. By default, anomers are one compound.
+
+    Example:
+        >>> import eigenpath as ep
+        >>> network = ep.read_network("input/kgml")
+        >>> "ENO1" in pathway_sets(network)["demo00001"]
+        True
     """
     names: dict[frozenset[str], str] = {}
     maps = network.within(within) if within else network.metabolic()

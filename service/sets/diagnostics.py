@@ -40,7 +40,22 @@ class SetDiagnostics:
 def describe_sets(
     sets: Sets, network: Network, of: Members = "genes", *, within: Sequence[str] = ()
 ) -> SetDiagnostics:
-    """Distances count the edges between members that the network connects."""
+    """The sizes and overlaps of sets, and the distances between their members.
+
+    Distances count the edges between members that the network connects.
+
+    Args:
+        sets: The members of each set, by its name.
+        network: The network in which distances are measured.
+        of: What the sets are made of: "genes" or "compounds".
+        within: Measure in these pathways only, each given by id, number or title.
+
+    Example:
+        >>> import eigenpath as ep
+        >>> network = ep.read_network("input/kgml")
+        >>> describe_sets({"a": ["ENO1", "ENO2"]}, network).sets.loc["a", "distance"].item()
+        2.0
+    """
     members = sorted(set().union(*sets.values()))
     membership = Membership.of(sets, members)
     distances = _distances(members, network.chosen(within), of)

@@ -1,6 +1,6 @@
 """Principal components of a network's Laplacian, in a basis that is the same on every machine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from eigenpath.errors import InputError
-from eigenpath.loader.network import Kind, Network
+from eigenpath.loader.network import Kind, Link, Network
 from eigenpath.stats.arrays import Floats, Integers
 
 MAX_DENSE_NODES = 20_000
@@ -23,6 +23,8 @@ class _Block:
     """Components that are zero outside a few nodes."""
 
     nodes: Integers
+    rows: Integers
+    """Each node's row of `scores`, which twins may share."""
     scores: Floats
     variances: Floats
     pivots: Integers
@@ -50,26 +52,33 @@ class LaplacianPCA:
         """Nodes by components."""
         scores = np.zeros((len(self.kinds), len(self.kinds)))
         for block, columns in self._blocks:
-            scores[np.ix_(block.nodes, columns)] = block.scores
+            scores[np.ix_(block.nodes, columns)] = block.scores[block.rows]
         return pd.DataFrame(scores, self.kinds.index, self.variances.index, copy=False)
 
     def scores_beyond(self, threshold: float) -> sparse.csr_array:
         """Components by nodes, keeping only the scores beyond ±threshold."""
         parts = []
         for block, components in self._blocks:
-            rows, columns = np.nonzero((block.scores > threshold) | (block.scores < -threshold))
-            parts.append((block.scores[rows, columns], components[columns], block.nodes[rows]))
+            scores = block.scores.T
+            beyond = (scores > threshold) | (scores < -threshold)
+            columns, nodes = np.nonzero(beyond.take(block.rows, axis=1))
+            values = scores[columns, block.rows[nodes]]
+            parts.append((values, components[columns], block.nodes[nodes]))
         values, *where = (np.concatenate(part) for part in zip(*parts, strict=True))
         return sparse.csr_array((values, (where[0], where[1])), shape=(len(self.kinds),) * 2)
 
 
 def adjacency(network: Network) -> tuple[list[tuple[str, Kind]], sparse.csr_array]:
     """The nodes that have an edge, sorted by id, and their undirected adjacency matrix."""
-    ends: tuple[Kind, ...] = ("genes", "compounds")
+    return _adjacency(network.links("genes"), network.links("compounds"))
+
+
+def _adjacency(
+    genes: Iterable[Link], compounds: Iterable[Link]
+) -> tuple[list[tuple[str, Kind]], sparse.csr_array]:
+    ends: dict[Kind, Iterable[Link]] = {"genes": genes, "compounds": compounds}
     links: list[tuple[tuple[str, Kind], tuple[str, Kind]]] = [
-        ((node, kind), (reaction, "reactions"))
-        for kind in ends
-        for node, reaction in network.links(kind)
+        ((node, kind), (reaction, "reactions")) for kind in ends for node, reaction in ends[kind]
     ]
     if not links:
         raise InputError(
@@ -86,6 +95,23 @@ def adjacency(network: Network) -> tuple[list[tuple[str, Kind]], sparse.csr_arra
 def laplacian_pca(network: Network, *, within: Sequence[str] = ()) -> LaplacianPCA:
     """PCA of the Laplacian of the detailed maps, or of those `within`, with scaled columns.
 
+    Args:
+        network: From `read_network` or `Graph.network`.
+        within: Pathways, each by id, number or title.
+
+    Example:
+        >>> import eigenpath as ep
+        >>> network = ep.read_network("input/kgml")
+        >>> laplacian_pca(network).variances.index[:2].tolist()
+        ['PC1', 'PC2']
+    """
+    part = network.chosen(within)
+    return pca_of_links(part.links("genes"), part.links("compounds"))
+
+
+def pca_of_links(genes: Iterable[Link], compounds: Iterable[Link]) -> LaplacianPCA:
+    """PCA of the Laplacian of the graph that has these links to reactions.
+
     The columns of L already have mean 0, so the scores are the eigenvectors of L S⁻² L, where S
     holds the columns' standard deviations. That matrix splits exactly: by connected component,
     and into what twins (nodes with the same neighbours) share and how they differ. Only the
@@ -93,7 +119,7 @@ def laplacian_pca(network: Network, *, within: Sequence[str] = ()) -> LaplacianP
     """
     from scipy.sparse.csgraph import connected_components
 
-    nodes, neighbours = adjacency(network.chosen(within))
+    nodes, neighbours = _adjacency(genes, compounds)
     _, components = connected_components(neighbours, directed=False)
     largest = np.bincount(components).max()
     if largest > MAX_DENSE_NODES:
@@ -127,17 +153,21 @@ def _groups(labels: Integers) -> Iterator[Integers]:
 
 def _shared(covariance: sparse.csr_array, twins: Integers, nodes: Integers) -> _Block:
     """The components of one connected part on which twins agree."""
+    from eigenpath.sets.eigen import eigenvectors
+
     _, first, classes, sizes = np.unique(
         twins[nodes], return_index=True, return_inverse=True, return_counts=True
     )
     weights = 1 / np.sqrt(sizes)
     basis = sparse.csr_array((weights[classes], (np.arange(len(nodes)), classes)))
-    variances, vectors = np.linalg.eigh((basis.T @ covariance[nodes][:, nodes] @ basis).toarray())
+    variances, vectors = eigenvectors(
+        sparse.csr_array(basis.T @ covariance[nodes][:, nodes] @ basis)
+    )
     variances[0] = 0  # the constant vector
     vectors *= weights[:, None]
     pivots = _make_canonical(vectors, variances)
     vectors *= np.sqrt(variances.clip(0) * (len(twins) - 1))
-    return _Block(nodes, vectors[classes], variances, nodes[first[pivots]])
+    return _Block(nodes, classes, vectors, variances, nodes[first[pivots]])
 
 
 def _differences(twins: Integers, degree: float, node_count: int) -> _Block:
@@ -146,7 +176,7 @@ def _differences(twins: Integers, degree: float, node_count: int) -> _Block:
     vectors = np.eye(len(twins), len(later)) * later - np.tri(len(twins), len(later), -1)
     variance = degree / (degree + 1)
     scores = vectors * np.sqrt(variance * (node_count - 1) / (later * (later + 1)))
-    return _Block(twins, scores, np.full(len(later), variance), twins[:-1])
+    return _Block(twins, np.arange(len(twins)), scores, np.full(len(later), variance), twins[:-1])
 
 
 def _eigenspaces(sorted_variances: Floats) -> Integers:
@@ -160,7 +190,8 @@ def _make_canonical(vectors: Floats, variances: Floats) -> Integers:
     The projector does not depend on the basis that LAPACK chose. Each vector is positive at its
     pivot, the first of its heaviest nodes; for a simple eigenvalue that is just a sign rule.
     """
-    pivots = _first_heaviest(vectors**2)
+    parts = np.array_split(vectors, len(variances) // 64 + 1, axis=1)  # each fits in the cache
+    pivots = np.concatenate([_first_heaviest(part**2) for part in parts])
     vectors *= np.sign(vectors[pivots, np.arange(len(pivots))])
     for columns in _groups(_eigenspaces(variances)):
         if len(columns) > 1:

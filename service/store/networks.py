@@ -73,14 +73,6 @@ def delete_network(execute: Execute, name: str) -> None:
 
 def read_network(execute: Execute, owner: Properties, later: Read | None = None) -> StoredNetwork:
     """With `later`, names, ids and drawings are left in the store until they are asked for."""
-    from eigenpath.store.old_networks import read_format_1
-
-    if "source" not in owner:
-        import json
-
-        texts = read_documents(execute, owner)
-        content = read_format_1(execute, owner, {kind: json.loads(texts[kind]) for kind in KINDS})
-        return StoredNetwork(owner["name"], owner["key"], owner["prefix"], content)
     documents = read_documents(execute, owner) if later is None else _Documents(later, owner)
     content = from_documents(documents)
     if origin := owner.get("origin"):

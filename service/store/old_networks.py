@@ -21,12 +21,12 @@ def upgrade_network(execute: Execute, owner: Properties, catalogues: Mapping[str
     `catalogues` holds the parsed JSON of each kind. Nothing is taken away or changed, so 0.1.0
     can still read the network.
     """
-    network = read_format_1(execute, owner, catalogues)
+    network = _read_from_graph(execute, owner, catalogues)
     rewrite_network(execute, owner, network)
     write_shortcuts(Writer(execute), network, owner["prefix"])
 
 
-def read_format_1(execute: Execute, owner: Properties, parsed: Mapping[str, Any]) -> Network:
+def _read_from_graph(execute: Execute, owner: Properties, parsed: Mapping[str, Any]) -> Network:
     prefix = owner["prefix"]
     pathways = {}
     nodes: dict[Kind, dict[str, list[str]]] = {kind: defaultdict(list) for kind in KINDS}
