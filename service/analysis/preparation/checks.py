@@ -21,6 +21,7 @@ _OUTLIER = 7
 # Lanes can be told from replicates only in genes whose Poisson noise is slight.
 _DEEP_COUNT = 200
 _FEWEST_DEEP_GENES = 50
+_LEAST_BIOLOGICAL_CV = 0.02
 _LANES_DISPERSION = 1.3
 _LIBRARIES_DISPERSION = 3
 
@@ -67,7 +68,9 @@ def refuse_lanes(counts: Floats, design: Design) -> None:
             continue
         first, second = np.triu_indices(mask.sum(), 1)
         dispersions = poisson_dispersions(deep)[first, second]
-        alike = dispersions < _LANES_DISPERSION
+        # Replicates that differ by a small share would add share² × count to the dispersion.
+        least_of_replicates = 1 + _LEAST_BIOLOGICAL_CV**2 * deep.mean() - 2 * np.sqrt(2 / len(deep))
+        alike = dispersions < min(_LANES_DISPERSION, least_of_replicates)
         if (
             alike.any()
             and (~alike).any()

@@ -10,9 +10,14 @@ from eigenpath.analysis.job import Job
 from eigenpath.analysis.preparation.features import Features
 from eigenpath.analysis.preparation.mapping import USED, Rows, merge_rows
 from eigenpath.readers import read_ranking
+from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Floats
 
 _COLUMNS = ["log2_fold_change", "t", "p", "q"]
+_OWN_Q = (
+    "The table had no q-values, so they were computed from its p-values, which is right only if "
+    "it lists every feature that was tested."
+)
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,19 @@ def prepare_effects(job: Job) -> Effects:
     ranking = read_ranking(job.table, worksheet=options.worksheet, where=options.conditions)
     table = ranking.values[["log2_fold_change", "score", "p", "q"]].to_numpy()
     features = Features.of(job, ranking.values.index, ranking.annotations, table)
+    steps: list[str] = []
     if options.published:
         merged, rule = merge_rows(table, features.rows), "the mean"
     else:
         ranking.require_both_signs()
+        if np.isnan(table[:, 3]).all() and not np.isnan(table[:, 2]).all():
+            table = np.column_stack([table[:, :3], benjamini_hochberg(table[:, 2])])
+            steps.append(_OWN_Q)
         merged = strongest_rows(table, features.rows)
         rule = "taking the strongest, with Simes's p for them all"
     effects = features.described.assign(**dict(zip(_COLUMNS, merged.T, strict=True)))
     scored = effects["t"].notna().to_numpy()
-    steps = features.rows.note(kind.removesuffix("s"), rule)
+    steps += features.rows.note(kind.removesuffix("s"), rule)
     return Effects(
         features=effects[scored],
         annotations=ranking.annotations,

@@ -1,5 +1,6 @@
 """The rows of a table are matched to ids, and grouped into the features that will be tested."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from eigenpath.stats.arrays import Floats
 Ids = tuple[str, ...]
 # Two rows that agree in this many different values are the same measurement.
 _TELLING_VALUES = 4
+_BARE_IDS = re.compile(r"(?:[A-Za-z_:]*+\d{3,}+[\s;,|/]*+)+|\d+")
 
 
 @dataclass(frozen=True)
@@ -144,8 +146,8 @@ def _metabolites(
     published = job.options.published
     standard = (matching.table["status"] == STANDARD).to_numpy() & (not published)
     if standard.any():
-        names = matching.table["input"][standard]
-        notes.append(f"Set aside as labelled standards: {listing(names)}.")
+        standards = listing(matching.table["input"][standard])
+        notes.append(f"Set aside as labelled standards: {standards}.")
     peaks = [] if published or values is None else _repeated_peaks(values, standard)
     same_peak: dict[int, int] = {}
     for peak in peaks:
@@ -177,11 +179,14 @@ def _metabolites(
         features.append(() if standard[row] else (feature,))
     rows = Rows.of(features, are_parts=isotopologues)
     first = rows.first.tolist()
-    described = {
-        "name": [labels[row] or name for row, name in zip(first, rows.features, strict=True)],
-        "ids": [list(matches[row]) for row in first],
-    }
-    return rows, pd.DataFrame(described)
+    names = [labels[row] or feature for row, feature in zip(first, rows.features, strict=True)]
+    ids_of = [list(matches[row]) for row in first]
+    if job.network and not published:
+        names = [
+            " ; ".join(map(job.catalogue.name, ids)) if ids and _BARE_IDS.fullmatch(name) else name
+            for name, ids in zip(names, ids_of, strict=True)
+        ]
+    return rows, pd.DataFrame({"name": names, "ids": ids_of})
 
 
 def _repeated_peaks(values: Floats, set_aside: np.ndarray) -> list[list[int]]:

@@ -39,9 +39,12 @@ def size_factors(values: Floats, samples: "pd.Index[str]") -> Floats:
     >>> size_factors(np.array([[1.0, 4], [10, 40]]), pd.Index(["a", "b"])).round(9)
     array([0.5, 2. ])
     """
-    refuse_empty_samples(values > 0, samples)
-    logs = np.log(_well_covered(np.where(values > 0, values, np.nan)))
-    return np.asarray(np.exp(_median_levels(logs)))
+    positive = values > 0
+    refuse_empty_samples(positive, samples)
+    rows = positive.all(axis=1)
+    if rows.sum() < max(10, 0.05 * positive.any(axis=1).sum()):
+        rows = positive.any(axis=1)
+    return np.exp(_median_ratios(np.log(np.where(positive[rows], values[rows], np.nan))))
 
 
 def refuse_empty_samples(present: Flags, samples: "pd.Index[str]") -> None:
@@ -63,7 +66,8 @@ def find_levels(logs: Floats, model: Model, *, trusted: bool = False) -> Levels:
     if len(logs) < FEWEST_FEATURES:
         doubt = f"there are only {len(logs)} features"
         return Levels(np.zeros(logs.shape[1]), None, False, doubt)
-    logs = _well_covered(logs)
+    coverage = (~np.isnan(logs)).mean(axis=1)
+    logs = logs[coverage >= min(0.5, np.median(coverage))]
     logs = logs[np.argsort(np.nanmean(logs, axis=1))[:: 1 + len(logs) // _MOST_FEATURES]]
     if trusted and not (plain := _judge(_median_levels(logs), logs, model)).dominant:
         return plain
@@ -93,18 +97,19 @@ def varies(values: Floats) -> Flags:
     return np.asarray(np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1))
 
 
-def _well_covered(values: Floats) -> Floats:
-    """The rows with no gaps, or if they are too few, all that have a value."""
-    present = ~np.isnan(values)
-    complete, some = present.all(axis=1), present.any(axis=1)
-    return values[complete if complete.sum() >= max(10, 0.05 * some.sum()) else some]
-
-
 def _median_levels(logs: Floats) -> Floats:
+    """Where rows have gaps their means depend on the levels, so a second pass refines them."""
+    levels = np.zeros(logs.shape[1])
+    for _ in range(2 if np.isnan(logs).any() else 1):
+        levels = levels + _median_ratios(logs - levels)
+    return levels
+
+
+def _median_ratios(logs: Floats) -> Floats:
     ratios = logs - np.nanmean(logs, axis=1, keepdims=True)
     ratios[:, np.isnan(ratios).all(axis=0)] = 0
-    levels = np.nanmedian(ratios, axis=0)
-    return np.asarray(levels - levels.mean())
+    medians = np.nanmedian(ratios, axis=0)
+    return np.asarray(medians - medians.mean())
 
 
 def _steady_levels(logs: Floats, model: Model) -> Floats:
