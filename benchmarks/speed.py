@@ -20,6 +20,7 @@ from protocols import null_split, read_omics, shared_folder, shifted, yeast_repl
 
 import eigenpath as ep
 from eigenpath.sets.laplacian import adjacency
+from eigenpath.sets.scores import decompose
 from eigenpath.stats.linear_model import Model
 from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
@@ -52,7 +53,12 @@ def yeast() -> tuple[pd.DataFrame, pd.DataFrame, dict[str, frozenset[str]]]:
 
 def laplacian() -> None:
     network = ep.read_kgml(KEGG / "hsa-2026")
-    ours = seconds(lambda: ep.laplacian_sets(network), 3)
+
+    def afresh() -> None:
+        decompose.cache_clear()
+        ep.laplacian_sets(network)
+
+    ours = seconds(afresh, 3)
     neighbours = adjacency(network.without_overviews())[1].toarray()
     matrix = np.diag(neighbours.sum(axis=1)) - neighbours
     scaled = matrix / matrix.std(axis=0, ddof=1)

@@ -6,7 +6,12 @@ from .analysis.enrichment import single_sample_enrichment as single_sample_enric
 from .client.graph import Graph as Graph
 from .client.graph import connect as connect
 from .client.local import analyze_genes as analyze_genes
+from .client.local import analyze_jointly as analyze_jointly
 from .client.local import analyze_metabolites as analyze_metabolites
+from .client.run import GeneRun as GeneRun
+from .client.run import JointRun as JointRun
+from .client.run import MetaboliteRun as MetaboliteRun
+from .client.run import Run as Run
 from .errors import DesignError as DesignError
 from .errors import EigenpathError as EigenpathError
 from .errors import InputError as InputError
@@ -18,9 +23,6 @@ from .loader.network import Network as Network
 from .loader.read import read_network as read_network
 from .readers import read_sets as read_sets
 from .readers import write_sets as write_sets
-from .results.run import GeneRun as GeneRun
-from .results.run import MetaboliteRun as MetaboliteRun
-from .results.run import Run as Run
 from .sets.cuts import laplacian_sets as laplacian_sets
 from .sets.cuts import pathway_sets as pathway_sets
 from .sets.diagnostics import describe_sets as describe_sets

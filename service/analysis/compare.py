@@ -14,7 +14,7 @@ from eigenpath.analysis.job import MEMBERS
 from eigenpath.errors import InputError
 from eigenpath.readers import write_table
 from eigenpath.request.inputs import SetSource
-from eigenpath.results.run import Run
+from eigenpath.results.result import Result
 
 if TYPE_CHECKING:
     from eigenpath.report import Figure
@@ -24,7 +24,7 @@ _OWN_COLUMNS = {"id", "name", "runs", "flips"}
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
-    runs: Sequence[Run]
+    runs: Sequence[Result]
     drivers: pd.DataFrame
     """Each driver's direction in each run, how many `runs` call it, and whether it `flips`."""
     pathways: pd.DataFrame
@@ -66,7 +66,7 @@ class Comparison:
         return self.overlaps.to_html(index=False) + self.drivers.to_html(max_rows=40)
 
 
-def compare_runs(*runs: Run) -> Comparison:
+def compare_runs(*runs: Result) -> Comparison:
     """Compare the drivers of gene runs, or the hits of metabolite runs."""
     if len(runs) < 2 or len({run.record.kind for run in runs}) > 1:
         raise InputError(
@@ -94,7 +94,7 @@ def compare_runs(*runs: Run) -> Comparison:
     return Comparison(runs, drivers, pathways, pd.DataFrame(overlaps))
 
 
-def _hits_per_map(run: Run) -> "pd.Series[int]":
+def _hits_per_map(run: Result) -> "pd.Series[int]":
     maps = run.network.metabolic().members(MEMBERS[run.record.kind]) if run.network else {}
     ids = {id for hit in run.hits.index for id in run.ids_of(hit)}
     counts = {id: len(held) for id, members in maps.items() if (held := members & ids)}

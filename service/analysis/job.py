@@ -33,6 +33,8 @@ class Job:
     """In the network's ids, as far as it knows their members."""
     sets_as_given: Sets = field(default_factory=dict)
     """The user's own sets, before their members were translated."""
+    within: tuple[str, ...] = ()
+    """The pathways that the sets were cut from, if not all. Regions keep to them too."""
 
     @classmethod
     def of(
@@ -62,7 +64,9 @@ class Job:
 
     def with_given_sets(self, source: SetSource) -> "Job":
         sets = given_sets(source)
-        translated = translate_sets(sets, self.of_kind, self.network, self.id_map)
+        translated = translate_sets(
+            sets, self.of_kind, self.network, self.id_map, published=self.options.published
+        )
         return replace(self, sets=translated, sets_as_given=sets)
 
     @property

@@ -9,6 +9,7 @@ from eigenpath.analysis.genes.default import analyse_gene_samples
 from eigenpath.analysis.genes.ranked import analyse_gene_ranking
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.metabolites.default import analyse_metabolite_samples
+from eigenpath.analysis.metabolites.ranked import analyse_metabolite_ranking
 from eigenpath.analysis.published.genes import published_gene_ranking, published_gene_samples
 from eigenpath.analysis.published.metabolites import published_metabolites
 from eigenpath.errors import InputError
@@ -21,6 +22,7 @@ _RECIPES: dict[tuple[str, str, str], Callable[[Job], Result]] = {
     ("genes", "samples", "published"): published_gene_samples,
     ("genes", "ranking", "published"): published_gene_ranking,
     ("metabolites", "samples", "default"): analyse_metabolite_samples,
+    ("metabolites", "ranking", "default"): analyse_metabolite_ranking,
     ("metabolites", "samples", "published"): published_metabolites,
 }
 

@@ -166,7 +166,7 @@ def batch(plan: Path, scheduler: str | None, output: Path | None, form: str) -> 
 @click.option("-o", "--output", type=FOLDER, default="eigenpath-demo", show_default=True)
 def demo(output: Path) -> None:
     """Run the whole flow on a small network and simulated data. Needs nothing from KEGG."""
-    from eigenpath.cli.printing import print_run, print_table
+    from eigenpath.cli.printing import print_run
     from eigenpath.demo import run_demo
 
     with ep.connect() as graph:
@@ -174,9 +174,7 @@ def demo(output: Path) -> None:
     print_run(result.genes, output)
     click.echo()
     print_run(result.metabolites, output / "metabolites")
-    click.secho("\nWhere drivers meet changed metabolites", bold=True)
-    print_table(
-        result.joint[["gene", "gene_direction", "role", "compound", "compound_direction"]].head(8)
-    )
+    click.echo()
+    print_run(result.joint, output / "joint")
     click.echo(f"\n{result.verdict}")
     click.echo(f"Next: open {output / 'report.html'}, or try `eigenpath db browser`.", err=True)

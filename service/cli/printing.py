@@ -14,7 +14,7 @@ import click
 import pandas as pd
 
 from eigenpath.readers import write_table
-from eigenpath.results.run import GeneRun, Run
+from eigenpath.results.result import Result
 
 _SHOWN = 12
 _NARROWEST = 14
@@ -39,37 +39,56 @@ def print_notes(notes: Iterable[str]) -> None:
         click.echo(_wrapped(f"Note: {note}"), err=True)
 
 
-def print_run(run: Run, output: Path | None = None) -> None:
+def print_run(run: Result, output: Path | None = None) -> None:
     """The run's summary. `output` is the folder that it was exported to, if any."""
     print_notes(run.record.notes)
-    used = run.mapping["status"].str.startswith("used").sum()
-    sets = f"{len(run.sets):,} {run.record.sets}"
-    click.secho(f"Run {run.name}" + f" on {run.record.network}" * bool(run.network), bold=True)
-    click.echo(_wrapped(run.record.comparison))
-    click.echo(_wrapped(f"{used:,} of {len(run.mapping):,} rows were tested, in {sets}."))
+    record = run.record
+    place = f" on {record.network}" if record.network else ""
+    click.secho(_printable(f"Run {run.name}{place}"), bold=True)
+    click.echo(_wrapped(record.comparison))
+    if not run.mapping.empty:
+        used = run.mapping["status"].str.startswith("used").sum()
+        matched = (
+            run.mapping["status"].str.startswith("used") & (run.mapping["match"] == "matched")
+        ).sum()
+        click.echo(
+            _wrapped(
+                f"{used:,} of {len(run.mapping):,} rows were tested. {matched:,} of those are in "
+                f"the network or its {len(run.sets):,} {record.sets}."
+            )
+        )
     click.echo(f"\n{_wrapped(run.answer)}")
-    if isinstance(run, GeneRun):
+    regions = run.regions.assign(drivers=run.regions["drivers"].map(_first_few))
+    _print_top("Regions", regions.filter(["name", "direction", "log2_fold_change", "q", "drivers"]))
+    if record.kind == "genes":
         _print_genes(run)
-    else:
-        columns = ["name", "detected", "up_hits", "up_q", "down_hits", "down_q", "nes", "gsea_q"]
-        _print_top("Sets", run.sets[columns])
-        _print_top("Metabolites", run.hits[["name", "direction", "r", "q", "phenotype_q"]])
-        click.echo(f"\n{_wrapped(f'A hit {run.record.rule}.')}")
+    elif record.kind == "metabolites":
+        _print_metabolites(run)
     if output:
         click.echo(f"Wrote {output / 'report.html'}, and the tables beside it.", err=True)
 
 
-def _print_genes(run: GeneRun) -> None:
-    genes = run.genes
-    _print_top("Regions", run.regions[["name", "direction", "sets", "drivers"]], len(run.regions))
-    _print_top("Drivers", run.drivers[["name", "log2_fold_change", "q", "network_q", "region"]])
+def _print_genes(run: Result) -> None:
+    _print_top("Drivers", run.hits[["name", "log2_fold_change", "q", "network_q", "region"]])
     click.echo(f"\n{_wrapped(f'A driver {run.record.rule}.')}")
-    if genes["network_q"].notna().any():
-        alone, helped = ((genes[column] <= 0.1).sum() for column in ("q", "network_q"))
-        click.echo(
-            f"Genes changed at q ≤ 0.1: {alone:,} by themselves (q), "
-            f"{helped:,} with the network (network_q)."
-        )
+
+
+def _print_metabolites(run: Result) -> None:
+    columns = ["name", "direction", "log2_fold_change", "phenotype_q", "r", "region"]
+    _print_top("Metabolites", run.hits[columns].dropna(axis=1, how="all"))
+    if not run.bottlenecks.empty:
+        blocks = run.bottlenecks[["name", "gene_names", "rose", "fell"]]
+        for column in blocks.columns[1:]:
+            blocks = blocks.assign(**{column: blocks[column].map(_first_few)})
+        _print_top("Candidate blocks: compounds rose before them, and fell after", blocks, 3)
+    leading = run.sets[run.sets["leading"]]
+    tests = ["q"] if "q" in leading else ["up_q", "down_q", "nes", "gsea_q"]
+    _print_top("Leading sets", leading.filter(["name", "detected", "direction", *tests]))
+    click.echo(f"\n{_wrapped(f'A hit {run.record.rule}.')}")
+
+
+def _first_few(names: list[str], most: int = 6) -> list[str]:
+    return [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
 
 
 def _print_top(title: str, table: pd.DataFrame, most: int = _SHOWN) -> None:

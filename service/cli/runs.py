@@ -1,7 +1,7 @@
 """The commands on stored runs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,6 +16,7 @@ from eigenpath.cli.shared import (
 )
 
 if TYPE_CHECKING:
+    from eigenpath.client.run import Run
     from eigenpath.context.views import ViewKind
 
 
@@ -121,17 +122,42 @@ def compare(names: tuple[str, ...], enrich: Path | None, output: Path | None) ->
 @runs.command()
 @click.argument("gene_run")
 @click.argument("metabolite_run")
-@click.option("-o", "--output", type=NEW_FILE, metavar="FILE.graphml", help="Write it as a graph.")
+@click.option("--name", metavar="RUN", help="[default: GENE_RUN+METABOLITE_RUN]")
+@click.option("--replace", is_flag=True, help="Replace a different run of that name.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write the result files here; or, to FILE.graphml, the regions as one graph.",
+)
 @format_option
-def joint(gene_run: str, metabolite_run: str, output: Path | None, form: str) -> None:
-    """Show the reactions where a driver meets a changed substrate or product."""
-    from eigenpath.cli.printing import print_table
-    from eigenpath.context.views import joint_view
-    from eigenpath.export.runs import write_graphml
+def joint(
+    gene_run: str, metabolite_run: str, output: Path | None, form: str, **options: Any
+) -> None:
+    """Find and store regions from the genes and the metabolites of two runs together."""
+    from eigenpath.cli.printing import print_run, print_table
 
+    as_graph = output is not None and output.suffix.lower() == ".graphml"
+    folder = None if as_graph else output
     with open_graph() as graph:
-        meetings = graph.joint(gene_run, metabolite_run)
-    shown = ["gene", "gene_direction", "reaction_id", "role", "compound", "compound_direction"]
-    print_table(meetings[shown] if form == "table" else meetings, form)
-    if output:
-        write_graphml(joint_view(meetings), output)
+        run = graph.analyze_jointly(gene_run, metabolite_run, output=folder, **options)
+        if output and as_graph:
+            _write_regions(run, output)
+        if form == "table":
+            print_run(run, folder)
+        else:
+            print_table(run.regions, form)
+
+
+def _write_regions(run: "Run", file: Path) -> None:
+    from eigenpath.context.graph import PlainGraph
+    from eigenpath.context.graphml import graphml
+    from eigenpath.export.writer import write_file
+
+    joined = PlainGraph(directed=True)
+    for region in map(run.region_graph, run.regions.index):
+        joined.nodes.update(region.nodes)
+        joined.edges.update(region.edges)
+    write_file(file, graphml(joined))

@@ -12,6 +12,7 @@ import neo4j
 import pandas as pd
 
 from eigenpath.analysis.compare import Comparison, compare_runs
+from eigenpath.client.run import GeneRun, JointRun, MetaboliteRun, Run
 from eigenpath.client.workspace import Workspace
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
@@ -24,7 +25,6 @@ from eigenpath.request.inputs import (
     TableSource,
 )
 from eigenpath.request.options import Scale, Selection, SetChoice
-from eigenpath.results.run import GeneRun, MetaboliteRun, Run
 from eigenpath.server.settings import Settings
 from eigenpath.store.database import Database
 from eigenpath.store.library import run_query
@@ -48,6 +48,16 @@ def connect(
     """Open the graph at a URI or through a driver; by default, the built-in server's.
 
     What is not given here comes from the `EIGENPATH_*` environment variables.
+
+    Args:
+        target: A URI such as "bolt://host:7687", or a `neo4j.Driver`.
+        user: The login's name, with a URI.
+        password: Its password.
+        database: The database on that server.
+
+    >>> with ep.connect() as other:
+    ...     other.run("demo").name
+    'demo'
     """
     given = {"neo4j_user": user, "neo4j_password": password, "neo4j_database": database}
     return Graph(target, Settings(**{name: value for name, value in given.items() if value}))
@@ -107,6 +117,11 @@ class Graph:
         self._database.write(partial(delete_network, name=name))
 
     def network(self, name: str) -> Network:
+        """The loaded network of that name.
+
+        >>> graph.network("demo").catalogues["genes"].name("ERG1")
+        'ERG1'
+        """
         return self._workspace.network(name).content
 
     def sets(
@@ -186,7 +201,7 @@ class Graph:
         ...     "input/counts.tsv", "input/samples.tsv", network="demo", case="anaerobic", name="o2"
         ... )
         >>> run.record.comparison
-        'Up means higher in anaerobic (n = 4) than in aerobic (n = 4).'
+        'Up means higher in anaerobic (n = 5) than in aerobic (n = 5).'
         >>> graph.delete_run("o2")
         """
         return GeneRun.of(self._workspace.analyse("genes", **_arguments(locals())))
@@ -242,47 +257,111 @@ class Graph:
         """
         return MetaboliteRun.of(self._workspace.analyse("metabolites", **_arguments(locals())))
 
+    def analyze_jointly(
+        self,
+        gene_run: str | Run,
+        metabolite_run: str | Run,
+        *,
+        seed: int = 0,
+        name: str | None = None,
+        replace: bool = False,
+        output: File | None = None,
+    ) -> JointRun:
+        """Find and store regions from the genes and the metabolites of two runs together.
+
+        Args:
+            gene_run: A stored gene run, or its name.
+            metabolite_run: A metabolite run on the same network, in which "up" means the same.
+            seed: Seeds the draws behind each region's q.
+            name: The name to store it under. The default is "GENE_RUN+METABOLITE_RUN".
+            replace: Replace the run that has that name.
+            output: A folder to export to.
+
+        >>> run = graph.analyze_jointly("demo", "demo-metabolites")
+        >>> run.name
+        'demo+demo-metabolites'
+        """
+        from eigenpath.analysis.joint import analyse_jointly
+
+        genes, metabolites = self._stored(gene_run), self._stored(metabolite_run)
+        result = analyse_jointly(genes, metabolites, seed)
+        result.record.name = f"{genes.name}+{metabolites.name}" if name is None else name
+        if result.record.network is None:
+            raise InputError(f"{genes.name} is not stored. Use `eigenpath.analyze_jointly` for it.")
+        network = self._workspace.network(result.record.network)
+        return JointRun.of(self._workspace.store(result, network, replace, output))
+
     def batch(
         self,
-        plan: Any,
+        plan: File | pd.DataFrame,
         *,
         executor: Executor | None = None,
-        output: str | os.PathLike[str] | None = None,
+        output: File | None = None,
     ) -> pd.DataFrame:
-        """Run each row of a plan that is not stored yet. Returns every row's `status`."""
+        """Run each row of a plan that is not stored yet. Returns every row's `status`.
+
+        Args:
+            plan: A table with a row for each run, and options for columns.
+            executor: Where to compute. The default is all local cores.
+            output: A folder to export each run to, under its name.
+
+        >>> plan = {"name": "b", "table": "input/counts.tsv", "samples": "input/samples.tsv"}
+        >>> graph.batch(pd.DataFrame([plan]).assign(network="demo", case="anaerobic")).status["b"]
+        'done'
+        >>> graph.delete_run("b")
+        """
         from eigenpath.client.batch import run_batch
 
         return run_batch(self._workspace, plan, executor, None if output is None else Path(output))
 
     def runs(self) -> pd.DataFrame:
+        """The stored runs, with their answers.
+
+        >>> "demo" in graph.runs()["run"].tolist()
+        True
+        """
         return self.query("runs")
 
     def run(self, name: str) -> Run:
-        """A stored run, with all its tables."""
+        """The stored run of that name, with all its tables.
+
+        >>> graph.run("demo").regions.index[0]
+        'R1'
+        """
         return self._workspace.run(name)
 
     def delete_run(self, name: str) -> None:
+        """Delete the run of that name, with its regions, and with sets that only it used."""
         self._database.write(partial(delete_run, name=name))
 
     def compare(self, *runs: str | Run) -> Comparison:
-        return compare_runs(*(self.run(run) if isinstance(run, str) else run for run in runs))
+        return compare_runs(*map(self._stored, runs))
 
     def joint(self, gene_run: str | Run, metabolite_run: str | Run) -> pd.DataFrame:
-        """The reactions at which a driver meets a changed substrate or product."""
+        """The single reactions at which a driver meets a changed substrate or product.
+
+        `analyze_jointly` finds whole regions, from all that the two runs measured.
+
+        >>> "Squalene" in graph.joint("demo", "demo-metabolites")["compound"].tolist()
+        True
+        """
         names = [run if isinstance(run, str) else run.name for run in (gene_run, metabolite_run)]
         first, second = self._database.read(
-            lambda run: [require(run, "run", each) for each in names]
+            lambda execute: [require(execute, "run", each) for each in names]
         )
-        if (first["kind"], second["kind"]) != ("genes", "metabolites") or (
-            first.get("network", 1) != second.get("network", 2)
-        ):
+        on_one_network = "network" in first and first["network"] == second.get("network")
+        if (first["kind"], second["kind"]) != ("genes", "metabolites") or not on_one_network:
             raise InputError(
                 "A joint view takes a gene run, then a metabolite run, on one network."
             )
         return self.query("drivers_beside_metabolites", run=names[0], metabolite_run=names[1])
 
     def joint_view(self, gene_run: str | Run, metabolite_run: str | Run) -> "nx.DiGraph[str]":
-        """`joint` as a graph of genes, reactions and compounds."""
+        """`joint` as a graph of genes, reactions and compounds.
+
+        >>> graph.joint_view("demo", "demo-metabolites").nodes["ERG1"]["direction"]
+        'up'
+        """
         from eigenpath.context.views import joint_view
 
         return joint_view(self.joint(gene_run, metabolite_run))
@@ -296,8 +375,21 @@ class Graph:
         write: bool = False,
         **more: Any,
     ) -> pd.DataFrame:
-        """Run a named query or Cypher. It cannot change the graph unless `write` is set."""
+        """Run a named query or Cypher.
+
+        Args:
+            query: The name of a query in the library, or Cypher.
+            parameters: The query's parameters. They may also be given as keywords.
+            write: Allow it to change the graph.
+
+        >>> graph.query("MATCH (run:Run {name: $name}) RETURN run.kind AS kind", name="demo")
+            kind
+        0  genes
+        """
         return run_query(self._database, query, {**(parameters or {}), **more}, write)
+
+    def _stored(self, run: str | Run) -> Run:
+        return self.run(run) if isinstance(run, str) else run
 
 
 def _arguments(local_names: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from eigenpath.analysis.job import Job
+from eigenpath.analysis.joint import analyse_jointly
 from eigenpath.analysis.recipes import analyse
+from eigenpath.client.run import GeneRun, JointRun, MetaboliteRun
 from eigenpath.errors import InputError
 from eigenpath.loader.network import Network
 from eigenpath.request.inputs import Conditions, IdMapSource, SetSource, SheetSource, TableSource
 from eigenpath.request.options import RunKind, Scale, Selection
 from eigenpath.results.result import Result
-from eigenpath.results.run import GeneRun, MetaboliteRun
 
 
 def analyze_genes(
@@ -126,6 +127,21 @@ def analyze_metabolites(
     'up'
     """
     return MetaboliteRun.of(_analyse("metabolites", **locals()))
+
+
+def analyze_jointly(genes: Result, metabolites: Result, *, seed: int = 0) -> JointRun:
+    """Find regions from all the measured genes and metabolites of two runs together.
+
+    Args:
+        genes: A gene run.
+        metabolites: A metabolite run on the same network, in which "up" means the same.
+        seed: Seeds the draws behind each region's q.
+
+    >>> run = ep.analyze_jointly(graph.run("demo"), graph.run("demo-metabolites"))
+    >>> sorted(set(run.hits["kind"]))
+    ['gene', 'metabolite']
+    """
+    return JointRun.of(analyse_jointly(genes, metabolites, seed))
 
 
 def _analyse(

@@ -12,17 +12,17 @@ from typing import Any
 
 from eigenpath.analysis.job import MEMBERS, Job
 from eigenpath.analysis.recipes import analyse
-from eigenpath.errors import InputError
+from eigenpath.client.run import Run, as_run
+from eigenpath.errors import InputError, ServerError, StoreError
 from eigenpath.loader.writer import Execute
 from eigenpath.request.inputs import File, SetSource
 from eigenpath.request.options import RunKind, SetChoice
 from eigenpath.results.result import Result
-from eigenpath.results.run import Run, as_run
 from eigenpath.store.collections import Collection, network_collection
 from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork, read_network
 from eigenpath.store.nodes import require
-from eigenpath.store.runs import is_stored, read_run, save_run
+from eigenpath.store.runs import is_stored, read_run, store_run
 
 log = logging.getLogger("eigenpath")
 
@@ -115,7 +115,12 @@ class Workspace:
         else:
             raise InputError("Give --network, to test its sets, or your own with --sets.")
         origin = {"sets": collection.name, "collection": collection.id, "network": network}
-        job = with_fields(job, request=job.request.model_copy(update=origin), sets=collection.sets)
+        job = with_fields(
+            job,
+            request=job.request.model_copy(update=origin),
+            sets=collection.sets,
+            within=choice.within,
+        )
         name = f"{kind}-{date.today()}-{secrets.token_hex(3)}" if name is None else str(name)
         exists = self.database.read(
             partial(is_stored, name=name, request=job.request, replace=replace)
@@ -123,22 +128,25 @@ class Workspace:
         return Task(name, job, collection, replace, exists)
 
     def save(self, task: Task, result: Result, output: File | None = None) -> Run:
-        """Store the result and export it at the same time. Neither can cost the other."""
         result.record.name = task.name
         collection = task.collection
         if task.job.options.sets_column:
             collection = _sets_of_the_table(result, collection)
+        return self.store(result, collection, task.replace, output)
+
+    def store(
+        self, result: Result, tested: Collection | StoredNetwork, replace: bool, output: File | None
+    ) -> Run:
+        """Store the result and export it at the same time. Neither can cost the other."""
         run = as_run(result)
         with ThreadPoolExecutor(1) as background:
-            storing = background.submit(
-                self.database.write,
-                lambda execute: save_run(execute, result, collection, task.replace),
-            )
-            try:
-                if output:
-                    run.export(output)
-            finally:
-                storing.result()
+            storing = background.submit(store_run, self.database, result, tested, replace)
+            if output:
+                run.export(output)
+        error = storing.exception()
+        if output and isinstance(error, ServerError | StoreError):
+            raise type(error)(f"The results are in {output}, but could not be stored. {error}")
+        storing.result()
         return run
 
     def _network(self, execute: Execute, name: str) -> StoredNetwork:

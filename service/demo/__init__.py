@@ -8,19 +8,19 @@ from typing import Any
 import pandas as pd
 
 from eigenpath.client.graph import Graph
+from eigenpath.client.run import GeneRun, JointRun, MetaboliteRun
 from eigenpath.demo.network import ORGANISM, write_kgml
 from eigenpath.demo.simulate import PLANTED, Simulation, simulate
 from eigenpath.export.contents import table_files
 from eigenpath.export.writer import write_folder
 from eigenpath.loader.read import read_network
-from eigenpath.results.run import GeneRun, MetaboliteRun
 
 
 @dataclass(frozen=True)
 class Demo:
     genes: GeneRun
     metabolites: MetaboliteRun
-    joint: pd.DataFrame
+    joint: JointRun
     verdict: str
 
 
@@ -48,6 +48,13 @@ def run_demo(graph: Graph, folder: Path) -> Demo:
     metabolites = graph.analyze_metabolites(
         inputs / "intensities.tsv", output=folder / "metabolites", **options("demo-metabolites")
     )
+    joint = graph.analyze_jointly(
+        genes,
+        metabolites,
+        name="demo-joint",
+        replace="demo-joint" in earlier,
+        output=folder / "joint",
+    )
 
     planted = pd.Series(simulation.planted_genes)
     found = (planted.reindex(genes.drivers.index) * genes.drivers["log2_fold_change"] > 0).sum()
@@ -58,4 +65,4 @@ def run_demo(graph: Graph, folder: Path) -> Demo:
         f"The data are simulated, with {len(planted)} genes changed: {maps}. "
         f"{found} of the {len(genes.drivers)} drivers are among them."
     )
-    return Demo(genes, metabolites, graph.joint(genes, metabolites), verdict)
+    return Demo(genes, metabolites, joint, verdict)

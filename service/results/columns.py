@@ -33,8 +33,8 @@ GENES = {
     "p": Column("The p-value of its own test."),
     "q": Column("That p, adjusted over the whole table by Benjamini and Hochberg's method."),
     "network_q": Column("Its q-value with shared noise removed, and its neighbours' evidence."),
-    "driver_q": Column("Ranks the drivers. It is not an error rate for the gene."),
-    "driver": Column("Whether it makes a region respond."),
+    "driver_q": Column("The q of its region or, as published, of Fisher's test. It only ranks."),
+    "driver": Column("Whether it is a changed gene of a region, and so makes that respond."),
     **_CALL,
     "description": Column("Its product.", on_edge=False),
 }
@@ -67,11 +67,12 @@ REGIONS = {
     "up": Column("How many of its members rose."),
     "down": Column("How many fell."),
     "sets": Column("How many leading sets hold its members."),
-    "drivers": Column("The names of its members, strongest first."),
-    "pathways": Column("The ids of the pathways that hold most of it."),
+    "drivers": Column("The names of its changed members, strongest first."),
+    "pathways": Column("The pathway in which it was found, then those of its other members."),
     "genes": Column("The ids of its genes."),
     "reactions": Column("The ids of its reactions."),
     "compounds": Column("The ids of its compounds."),
+    "group": Column("With several groups, the one in which it is up, down or highest."),
 }
 SETS = {
     "name": _NAME,

@@ -3,8 +3,6 @@
 A stored record must open in every later version, so nothing here is checked against `Options`.
 """
 
-import hashlib
-import json
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -53,13 +51,6 @@ class Request(BaseModel):
     @property
     def given_options(self) -> dict[str, Any]:
         return self.parameters.model_dump(mode="json", include=set(self.given))
-
-    @property
-    def digest(self) -> str:
-        """The same for the same request, whichever version took it and whatever its defaults."""
-        hashes = {role: each.sha256 for role, each in self.inputs.items()}
-        content = [self.kind, self.given_options, hashes, self.collection, self.fingerprint]
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 class Record(Request):

@@ -18,6 +18,7 @@ class Components:
 
 
 def autoscale(centred: Floats) -> Floats:
+    """Each centred row over its standard deviation."""
     return np.asarray(centred / centred.std(axis=1, ddof=1, keepdims=True))
 
 
@@ -58,11 +59,21 @@ def correlation_p(r: Floats, df: int) -> Floats:
 
 
 def welch_test(case: Floats, control: Floats) -> tuple[Floats, Floats]:
-    """Welch's t and its two-sided p for each row."""
-    errors = [
-        (group.var(axis=1, ddof=1) / group.shape[1]).clip(1e-100) for group in (case, control)
-    ]
+    """Welch's t and its two-sided p for each row, on the values that it has (Welch 1947).
+
+    t = (x̄ − ȳ) / √(s²ₓ/m + s²ᵧ/n), with Satterthwaite's degrees of freedom. A row needs two values
+    in each group, and is NaN otherwise.
+    """
+    means, errors, dfs = [], [], []
+    for group in (case, control):
+        observed = (~np.isnan(group)).sum(axis=1)
+        count = np.where(observed > 1, observed, np.nan)
+        mean = np.nansum(group, axis=1) / count
+        variance = np.nansum((group - mean[:, None]) ** 2, axis=1) / (count - 1)
+        means.append(mean)
+        errors.append((variance / count).clip(1e-100))
+        dfs.append(count - 1)
     total = errors[0] + errors[1]
-    t = (case.mean(axis=1) - control.mean(axis=1)) / np.sqrt(total)
-    df = total**2 / (errors[0] ** 2 / (case.shape[1] - 1) + errors[1] ** 2 / (control.shape[1] - 1))
+    t = (means[0] - means[1]) / np.sqrt(total)
+    df = total**2 / (errors[0] ** 2 / dfs[0] + errors[1] ** 2 / dfs[1])
     return t, 2 * special.stdtr(df, -np.abs(t))

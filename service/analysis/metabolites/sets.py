@@ -2,14 +2,23 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from eigenpath.analysis.enrichment import hit_table, measured_sets, sets_of_features
 from eigenpath.analysis.job import Job
+from eigenpath.analysis.tables import with_set_names
 from eigenpath.errors import InputError
 from eigenpath.readers.cells import listing
+from eigenpath.stats.adjust import benjamini_hochberg
+from eigenpath.stats.arrays import Flags, Floats, Sets
 from eigenpath.stats.membership import Membership
-from eigenpath.stats.ranked import RankedTest
+from eigenpath.stats.ranked import RankedTest, ranked_test
+
+FEWEST_MEMBERS = 3
+DRAWS = 10_000
+_ONE_WAY = 0.8  # a set has a direction if this share of its members' movement goes that way
+_NO_SETS = ["name", "size", "score", "p", "q", "leading", "direction", "members"]
 
 
 def metabolite_sets(
@@ -20,9 +29,64 @@ def metabolite_sets(
         members = _sets_of_column(job.options.sets_column, features, annotations)
     else:
         matched = features.assign(input=mapping["input"].to_numpy()[features["row"]])
-        members = sets_of_features(job.sets, job.sets_as_given, matched)
+        members = sets_of_features(_with_anomers_merged(job), job.sets_as_given, matched)
     measured_sets(members, features.index.tolist())
     return members
+
+
+def _with_anomers_merged(job: Job) -> Sets:
+    if job.network is None or job.options.published:
+        return job.sets
+    same = job.network.same_compound
+    return {name: {same.get(id, id) for id in members} for name, members in job.sets.items()}
+
+
+def testable_sets(members: Sets, features: pd.DataFrame) -> tuple[Membership, Flags]:
+    """The sets with enough measured members, over the features that any set holds; and which
+    features those are. Rows that no set can hold would only inflate the enrichment of the rest."""
+    held = features.index.isin(set().union(*members.values()))
+    large = {name: each for name, each in members.items() if len(each) >= FEWEST_MEMBERS}
+    return Membership.of(large, features.index[held].tolist()), held
+
+
+def set_results(
+    job: Job, membership: Membership, features: pd.DataFrame, ranking: Floats, p: Floats | None
+) -> pd.DataFrame:
+    """A default run's `sets`, best first. The one test that decides `leading` gave `p`.
+
+    Without `p`, that test is Fisher's of the hits, in either direction. `ranking` orders the
+    features for Subramanian's test, which is reported and decides nothing.
+    """
+    if not membership.names:
+        return pd.DataFrame(columns=_NO_SETS, index=pd.Index([], name="id")).astype(
+            {"leading": bool}
+        )
+    draws = job.options.resamples or DRAWS
+    sets = enrichment_columns(
+        membership,
+        features,
+        ranked_test(ranking, membership, draws, job.options.seed, published=False),
+    )
+    if p is None:
+        p = (2 * sets[["up_p", "down_p"]].min(axis=1)).clip(upper=1).to_numpy()
+    q = benjamini_hochberg(p)
+
+    t = features["t"].to_numpy()
+    t = np.nan_to_num(t) if np.isfinite(t).any() else ranking
+    rise, fall = membership.means(t.clip(0)), membership.means((-t).clip(0))
+    mixed = np.minimum(rise, fall) > (1 - _ONE_WAY) * (rise + fall)
+    # How far the set's mean |t| lies above that of random sets of its size, in their SDs.
+    excess = (rise + fall - np.abs(t).mean()) * np.sqrt(membership.sizes) / (np.abs(t).std() or 1)
+    sets = sets.assign(
+        size=membership.sizes.astype(int),
+        score=np.where(rise >= fall, 1, -1) * excess.clip(0),
+        p=p,
+        q=q,
+        leading=q <= job.cutoffs.set_q,
+        direction=np.select([mixed, rise >= fall], ["mixed", "up"], "down"),
+    ).sort_index()
+    order = np.lexsort((sets["p"], -sets["score"].abs(), ~sets["leading"]))
+    return with_set_names(job, sets.iloc[order])
 
 
 def _sets_of_column(

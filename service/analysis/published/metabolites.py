@@ -13,7 +13,7 @@ from eigenpath.analysis.metabolites.sets import enrichment_columns, metabolite_s
 from eigenpath.analysis.preparation.mapping import USED, merge_rows
 from eigenpath.analysis.preparation.measurements import Measurements, prepare
 from eigenpath.analysis.preparation.normalised import Normalised
-from eigenpath.analysis.preparation.scale import detect_scale
+from eigenpath.analysis.preparation.scale import TO_LOG2, detect_scale
 from eigenpath.analysis.published.answer import about_metabolites
 from eigenpath.analysis.published.regions import with_regions
 from eigenpath.analysis.tables import component_tables, value_tables, with_set_names
@@ -27,8 +27,6 @@ from eigenpath.stats.linear_model import fit_linear_model
 from eigenpath.stats.loadings import correlation_p, welch_test
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test
-
-_LOG2_OF_BASE: dict[Scale, float] = {"log": 1, "log2": 1, "log10": np.log2(10), "ln": np.log2(np.e)}
 
 
 def published_metabolites(job: Job) -> Result:
@@ -91,7 +89,7 @@ def _as_published(
 def _own_tests(measured: Measurements) -> dict[str, Floats]:
     """Each metabolite against the phenotype: by Welch's t for two groups, as in the paper."""
     design, values = measured.design, measured.values
-    to_log2 = _LOG2_OF_BASE.get(measured.scale)
+    to_log2 = TO_LOG2.get(measured.scale)
     change, t, p = np.full((3, len(values)), np.nan)
     if design.has_phenotype:
         fit = fit_linear_model(values, design.model)

@@ -23,7 +23,15 @@ class Run(Result):
         return cls.from_tables(result.record, result.network, result.tables)
 
     def view(self, kind: "ViewKind" = "pathways", radius: int = 1) -> "nx.Graph[str]":
-        """The hits in their pathways; `kind` adds the "compounds" or "links" between those."""
+        """The drivers or changed metabolites in their pathways, by breadth-first search.
+
+        Args:
+            kind: "pathways" alone; with the "compounds" that they share; or with "links" for those.
+            radius: How many steps to search.
+
+        >>> dict(graph.run("demo").view().nodes(data="kind"))["ERG1"]
+        'gene'
+        """
         from eigenpath.context.views import pathway_view
 
         return pathway_view(self, kind, radius)
@@ -42,15 +50,18 @@ class Run(Result):
     def map(self, pathway: str) -> "Figure":
         """A pathway, given by its id or title, drawn with this run's changes on it.
 
-        >>> graph.run("demo").map("TCA cycle").save("tca.svg")  # doctest: +ELLIPSIS
-        ...
+        >>> file = graph.run("demo").map("TCA cycle").save("tca.svg")
         """
         from eigenpath.report import map_figure
 
         return map_figure(self, pathway)
 
     def figures(self) -> "dict[str, Figure]":
-        """The report's figures by name. Each shows in a notebook, and saves as SVG or PNG."""
+        """The report's figures by name. Each shows in a notebook, and saves as SVG or PNG.
+
+        >>> "volcano" in graph.run("demo").figures()
+        True
+        """
         from eigenpath.report import run_figures
 
         return run_figures(self)
@@ -62,7 +73,16 @@ class Run(Result):
         figures: bool = False,
         view: "ViewKind" = "pathways",
     ) -> Path:
-        """Write the tables, `run.json`, `view.graphml` and `report.html`."""
+        """Write the tables, `run.json`, `view.graphml` and `report.html`, and return the folder.
+
+        Args:
+            folder: Where to write. An earlier export is replaced, and no file of yours is.
+            figures: Also write each figure as SVG and PNG.
+            view: Which view to write as `view.graphml`.
+
+        >>> (graph.run("demo").export("out") / "report.html").exists()
+        True
+        """
         from eigenpath.export.runs import export_run
 
         return export_run(self, Path(folder), figures=figures, view=view)
@@ -92,6 +112,10 @@ class MetaboliteRun(Run):
         return self.features
 
 
+class JointRun(Run):
+    """Regions of a gene run and a metabolite run together. `features` holds both kinds."""
+
+
 def as_run(result: Result) -> Run:
-    kind = GeneRun if result.record.kind == "genes" else MetaboliteRun
-    return kind.of(result)
+    kinds = {"genes": GeneRun, "metabolites": MetaboliteRun, "joint": JointRun}
+    return kinds[result.record.kind].of(result)
