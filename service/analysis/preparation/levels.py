@@ -130,4 +130,4 @@ def _some_stay(effects: Floats, shift: float) -> bool:
     """
     at_zero, at_twice = (np.sum(np.abs(effects - at) < abs(shift) / 2) for at in (0, 2 * shift))
     is_class = at_zero > max(len(effects) / 10, 3 * at_twice)
-    return bool(is_class and at_zero - at_twice > 3 * np.sqrt(at_zero + at_twice))
+    return bool(is_class and at_zero - at_twice > 2 * np.sqrt(at_zero + at_twice))
