@@ -94,7 +94,8 @@ class _Linker:
         return ids
 
     def _with(self, catalogue: Catalogue, links: _Links) -> Catalogue:
-        names, xrefs = defaultdict(list), defaultdict(list)
+        names: dict[str, list[str]] = defaultdict(list)
+        xrefs: dict[str, list[str]] = defaultdict(list)
         for entry, ids in links:
             for id in sorted(ids):
                 if entry.names:

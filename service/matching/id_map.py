@@ -1,7 +1,7 @@
 """A user's table that relates ids of several kinds, many to many."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from functools import cached_property
 
 import pandas as pd
 
@@ -11,10 +11,29 @@ from eigenpath.matching.labels import BLANKS, Spellings, fold, is_damaged, split
 from eigenpath.matching.lookup import Lookup
 
 
-class _Source(NamedTuple):
-    column: Column
-    rows: dict[str, list[int]]
-    spellings: Spellings
+class _Source:
+    """A column of the map, indexed only if it may be the one that holds the labels."""
+
+    def __init__(self, column: Column) -> None:
+        self.column = column
+
+    @cached_property
+    def rows(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, cell in enumerate(self.column.cells):
+            for id in split_names(cell):
+                rows.setdefault(id, []).append(row)
+        return rows
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.rows, bare_numbers=True)
+
+    def plainly_holds(self, keys: set[str]) -> bool:
+        """Whether most of its cells are among the keys as they stand, or most keys among them."""
+        cells = self.column.cells
+        shared = keys.intersection(map(str.casefold, cells))
+        return 2 * len(shared) > min(len(keys), len(cells)) and not all(map(str.isdecimal, shared))
 
 
 class IdMap:
@@ -25,7 +44,7 @@ class IdMap:
         if len(columns) == 2 and all(isinstance(header, str) for header in frame.columns):
             for column in columns:  # if there was no header, the first pair was taken for one
                 column.cells.append(column.header)
-        self._sources = [_indexed(column) for column in columns]
+        self._sources = [_Source(column) for column in columns]
         self._lookup = lookup
         self.routes: list[str] = []
         """Which columns were used."""
@@ -37,7 +56,8 @@ class IdMap:
         keys = {name: fold(name) for label in labels for name in split_names(label)}
         wanted = set(keys.values()) - BLANKS
         prefixed = [key for key in wanted if ":" in key]
-        overlaps = [(_overlap(source, wanted, prefixed), source) for source in self._sources]
+        likely = [each for each in self._sources if each.plainly_holds(wanted)] or self._sources
+        overlaps = [(_overlap(source, wanted, prefixed), source) for source in likely]
         shared, source = max(overlaps, key=lambda pair: len(pair[0]), default=(set(), None))
         if not shared or not source:
             return {}
@@ -70,14 +90,6 @@ class IdMap:
                 return match
             has_id |= target.holds_ids and any(each is not NO_ID for each in found)
         return UNKNOWN
-
-
-def _indexed(column: Column) -> _Source:
-    rows: dict[str, list[int]] = {}
-    for row, cell in enumerate(column.cells):
-        for id in split_names(cell):
-            rows.setdefault(id, []).append(row)
-    return _Source(column, rows, Spellings(rows, bare_numbers=True))
 
 
 def _overlap(source: _Source, wanted: set[str], prefixed: list[str]) -> set[str]:

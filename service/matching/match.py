@@ -14,7 +14,7 @@ from eigenpath.matching.compounds import CompoundLookup
 from eigenpath.matching.evidence import Evidence, weigh
 from eigenpath.matching.genes import GeneLookup
 from eigenpath.matching.lookup import Lookup
-from eigenpath.matching.outcome import Matching, mismatch, tabulate
+from eigenpath.matching.outcome import Matching, mismatch, missing_table_note, tabulate
 from eigenpath.readers.cells import listing
 
 _LITTLE = 0.25
@@ -194,6 +194,8 @@ def _decide(task: _Task) -> Matching:
             f"{listing(map(repr, sorted(task.known)), 3)}. Check that the sets are of this "
             "organism, with one id in a cell, or translate them with --id-map FILE."
         )
+    if task.id_map is None:
+        evidence.notes.extend(missing_table_note(evidence, lookup))
     return tabulate(evidence, lookup)
 
 

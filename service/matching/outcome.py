@@ -79,7 +79,6 @@ def tabulate(evidence: Evidence, lookup: Lookup) -> Matching:
             rows = zip(evidence.labels, statuses, strict=True)
             labels = [repr(label) for label, status in rows if status == failure]
             notes.append(f"Not matched, as {failure}: {listing(labels)}. {remedy}")
-    notes += _missing_table(evidence, lookup)
     return Matching(pd.DataFrame(columns, dtype=object), tuple(notes))
 
 
@@ -120,7 +119,7 @@ def mismatch(evidence: Evidence, lookup: Lookup, of: Members) -> InputError:
             remedy += " A bare number could be any database's: write CHEBI:15377 or CID:962."
         if not lookup.catalogue.names:
             remedy += f" This network has ids alone: its source had no names for its {of}."
-    remedies = _missing_table(evidence, lookup) or [remedy]
+    remedies = missing_table_note(evidence, lookup) or [remedy]
     return InputError("\n".join([headline, *pairs, *evidence.notes, *remedies]))
 
 
@@ -130,7 +129,7 @@ def _status(found: Assignment, targets: frozenset[str]) -> str:
     return "not in the network" if targets.isdisjoint(found.ids) else "matched"
 
 
-def _missing_table(evidence: Evidence, lookup: Lookup) -> list[str]:
+def missing_table_note(evidence: Evidence, lookup: Lookup) -> list[str]:
     """The command that brings the ids of the table's rows, if the network was loaded without."""
     if not isinstance(lookup, NetworkLookup):
         return []
