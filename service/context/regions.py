@@ -17,6 +17,8 @@ class RegionParts(NamedTuple):
     """Its own, which may lack reactions. The reactions may have other genes too."""
     compounds: list[str]
     """Its own. The reactions may have other compounds too."""
+    route: list[str]
+    """The compounds along its main route, if it has one."""
 
 
 def region_parts(result: Result, region: str, chemistry: Chemistry) -> RegionParts:
@@ -26,20 +28,21 @@ def region_parts(result: Result, region: str, chemistry: Chemistry) -> RegionPar
             list(result.regions[column][region]) for column in ("genes", "reactions", "compounds")
         )
         reactions = [chemistry.reaction(id) for id in ids if id in chemistry]
-        return RegionParts(reactions, genes, compounds)
+        route = list(result.regions["route"][region]) if "route" in result.regions else []
+        return RegionParts(reactions, genes, compounds, route)
     network = chemistry.network
-    features = result.features.index[result.features["region"] == region]
+    features = result.features.index[result.features["region"].to_numpy() == region]
     members = [network.same_compound.get(id, id) for each in features for id in result.ids[each]]
     reactions = [chemistry.reaction(id) for id in chemistry.reactions_of(members)]
     if result.record.kind == "genes":
-        return RegionParts(reactions, members, [])
+        return RegionParts(reactions, members, [], [])
     # A compound has many reactions, and those that join two members are the region's.
     joining = [
         each
         for each in reactions
         if set(each.substrates).intersection(members) and set(each.products).intersection(members)
     ]
-    return RegionParts(joining, [], members)
+    return RegionParts(joining, [], members, [])
 
 
 def region_graph(result: Result, region: str) -> "nx.Graph[str]":

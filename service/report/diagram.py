@@ -1,150 +1,226 @@
-"""Steps as a reaction diagram that runs from top to bottom. Graphviz's dot places the parts."""
+"""Steps as a reaction diagram that runs from top to bottom, with nothing overlapping."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 
 from eigenpath.report import charts
+from eigenpath.report.graphviz import Edge, Layout, layered_layout
 from eigenpath.report.labels import Point, Rectangle
-from eigenpath.report.scene import Scene, flow, moved, path_through, size_of
+from eigenpath.report.scene import FONT_SIZE, Scene, flow, moved, path_through, size_of
 from eigenpath.report.steps import Step
 from eigenpath.report.text import one_line, wrap_name
 
-_COMPOUND_WIDTH = 150
-_MOST_GENES, _MOST_REPEATED, _MOST_ALONE = 48, 3, 300
-"""Of a step; of one whose genes an earlier step has; and of the genes that have no reaction."""
-_INSET = 2.5
-_ARROW = "#48525f"
-_NEIGHBOUR = "#c0c7d0"
-_DOT = """
-digraph {{
-  graph [nodesep=0.2, ranksep=0.2, pack=24, packmode="array_t3", nslimit=20, mclimit=0.5]
-  node [shape=box, fixedsize=true, label=""]
-  edge [dir=both, arrowsize=0.6]
-  {}
-}}
-"""
-
-
-class _Enzymes(NamedTuple):
-    """The genes of a step, as one block."""
-
-    genes: list[str]
-    labels: list[str]
-    areas: list[Rectangle]
-    size: Point
+_COMPOUND_WIDTH, _GENE_HEIGHT, _INSET, _SMALL_FONT = 150, 17.0, 2.5, 9.5
+_ROOM = 760
+"""Separate parts stand side by side up to this width."""
+_MOST_GENES, _MOST_OTHERS, _MOST_REPEATED = 48, 5, 3
+"""Of a step; of those that are not a region's members; and of a step that repeats another's."""
+_COLOURS = {"route": "#2b3440", "member": "#5b6675", "neighbour": "#c0c7d0"}
+_WEIGHTS = {"route": 12, "member": 3, "neighbour": 1}
 
 
 def reaction_diagram(
-    steps: Sequence[Step], label: Callable[[str], str], alone: Sequence[str] = ()
+    steps: Sequence[Step],
+    label: Callable[[str], str],
+    *,
+    members: Collection[str] = (),
+    other_genes: Sequence[str] = (),
+    other_compounds: Sequence[str] = (),
 ) -> Scene:
-    """`label` gives the text for a gene or a compound, and `alone` are compounds of no step."""
-    compounds = list(dict.fromkeys(compound for step in steps for compound in step.compounds))
-    compounds += alone
-    names = [wrap_name(label(compound), _COMPOUND_WIDTH) for compound in compounds]
-    blocks, seen = [], set()
-    for step in steps:
-        most = _MOST_REPEATED if frozenset(step.genes) in seen else _MOST_GENES
-        blocks.append(_enzymes(step.genes, most if step.compounds else _MOST_ALONE, label))
-        seen.add(frozenset(step.genes))
-    sizes = [(width + 14, height + 7) for width, height in map(size_of, names)]
-    sizes += [(width + 2 * _INSET, height + 2 * _INSET) for *_, (width, height) in blocks]
+    """`label` gives the text for a gene or a compound, and a region's `members` are in bold.
 
-    node = {compound: index for index, compound in enumerate(compounds)}
-    edges = []
-    for index, step in enumerate(steps, len(compounds)):
-        edges += [
-            _Edge(node[each], index, step, step.reversible, False) for each in step.substrates
-        ]
-        edges += [_Edge(index, node[each], step, False, True) for each in step.products]
-    areas, routes = _layout(sizes, edges)
-
-    scene = Scene()
-    scene.width = max(area.x + area.width / 2 for area in areas)
-    scene.height = max(area.y + area.height / 2 for area in areas)
-    inside = {compound for step in steps if not step.neighbour for compound in step.compounds}
-    for compound, lines, area in zip(compounds, names, areas, strict=False):
-        scene.box(compound, "compound", area, lines, faint=compound not in {*inside, *alone})
-    for step, block, area in zip(steps, blocks, areas[len(compounds) :], strict=True):
-        _draw_enzymes(scene, step, block, area)
-    for edge, (curve, heads) in zip(edges, routes, strict=True):
-        colour = _NEIGHBOUR if edge.step.neighbour else _ARROW
-        scene.line(path_through(curve, "C"), colour, dashed=edge.step.transport)
-        for start, tip in heads:
-            scene.arrowhead(start, tip, colour)
-        scene.width = max(scene.width, *(x for x, _ in curve))
-    return scene
+    The other genes and compounds belong to no step, and stand apart. Where steps form a cycle, the
+    last of them points upwards, so give the most important first.
+    """
+    diagram = _Diagram(label, members, _cofactors(steps, members))
+    for step in sorted(steps, key=lambda step: -_WEIGHTS[step.role]):
+        diagram.add_step(step)
+    for compound in other_compounds:
+        diagram.add_compound(compound, faint=False)
+    if other_genes:
+        diagram.add_genes(other_genes, len(other_genes), _COLOURS["member"])
+    return diagram.scene()
 
 
-def _enzymes(all_genes: Sequence[str], most: int, label: Callable[[str], str]) -> _Enzymes:
-    genes = list(all_genes if len(all_genes) <= most + 1 else all_genes[:most])
-    labels = [one_line(label(gene)) for gene in genes]
-    if len(genes) < len(all_genes):
-        labels.append(f"and {len(all_genes) - len(genes):,} more")
-    sizes = [(size_of([each])[0] + 9, 17.0) for each in labels]
-    # A block is about three times as wide as it is high, since a diagram runs downwards.
-    room = max(math.sqrt(3 * sum(width * height for width, height in sizes)) + 40, 180)
-    areas, size = flow(sizes, min(room, 480))
-    return _Enzymes(genes, labels, areas, size)
+@dataclass(eq=False)
+class _Node:
+    size: Point
+    draw: Callable[[Scene, Rectangle], None]
+    below: list["_Node"] = field(default_factory=list)
+    above: list["_Node"] = field(default_factory=list)
 
 
-def _draw_enzymes(scene: Scene, step: Step, block: _Enzymes, area: Rectangle) -> None:
-    colour = _NEIGHBOUR if step.neighbour else _ARROW
-    if len(block.labels) != 1:
-        scene.panel(
-            area, "white" if block.labels else colour, colour if not block.labels else charts.GREY
-        )
-    left, top = area.x - block.size[0] / 2, area.y - block.size[1] / 2
-    areas = [moved(each, left, top) for each in block.areas]
-    for gene, text, place in zip(block.genes, block.labels, areas, strict=False):
-        scene.box(gene, "gene", place, [text])
-    if len(block.labels) > len(block.genes):
-        scene.text(areas[-1][:2], block.labels[-1:], charts.MUTED)
-
-
-class _Edge(NamedTuple):
-    start: int
-    end: int
+@dataclass
+class _Link:
+    upper: _Node
+    lower: _Node
+    arrow_up: bool
+    arrow_down: bool
     step: Step
-    arrow_at_start: bool
-    arrow_at_end: bool
+    is_aside: bool
 
 
-class _Route(NamedTuple):
-    curve: list[Point]
-    """The control points of a chain of cubic Béziers."""
-    heads: list[tuple[Point, Point]]
+class _Diagram:
+    def __init__(
+        self, label: Callable[[str], str], members: Collection[str], cofactors: Collection[str]
+    ) -> None:
+        self.label, self.members, self.cofactors = label, members, cofactors
+        self.nodes: list[_Node] = []
+        self.links: list[_Link] = []
+        self.compounds: dict[str, _Node] = {}
+        self.families: set[frozenset[str]] = set()
+
+    def add_step(self, step: Step) -> None:
+        """The graph stays free of cycles, so that every enzyme lies between its two sides."""
+        upper, lower = (self.shared(side) for side in (step.substrates, step.products))
+        arrows = (step.reversible, True)
+        sides = (step.substrates, step.products)
+        looping = self.leading_to(upper, lower)
+        if looping and looping == lower and not self.leading_to(lower, upper):
+            upper, lower, arrows, sides = lower, upper, arrows[::-1], sides[::-1]
+        else:
+            # What leads back up, such as a carrier that is set free, is drawn a second time.
+            lower = [each for each in lower if each not in looping]
+
+        enzyme = self.add_genes(step.genes, self.room_for(step.genes), _COLOURS[step.role])
+        for compound in sides[0]:
+            node, is_aside = self.node_of(compound, compound in upper, step)
+            self.link(_Link(node, enzyme, arrows[0], False, step, is_aside))
+        for compound in sides[1]:
+            node, is_aside = self.node_of(compound, compound in lower, step)
+            self.link(_Link(enzyme, node, False, arrows[1], step, is_aside))
+
+    def shared(self, side: Sequence[str]) -> list[str]:
+        """The compounds of a side that join it to other steps."""
+        return [each for each in side if each not in self.cofactors] or list(side[:1])
+
+    def leading_to(self, targets: Sequence[str], starts: Sequence[str]) -> list[str]:
+        """Those of the starts from which the diagram runs down to any of the targets."""
+        drawn = [self.compounds[each] for each in targets if each in self.compounds]
+        above = _reachable(drawn, lambda node: node.above)
+        return [each for each in starts if self.compounds.get(each) in above]
+
+    def node_of(self, compound: str, is_shared: bool, step: Step) -> tuple[_Node, bool]:
+        if not is_shared:
+            return self.add_compound(compound, faint=True, size=_SMALL_FONT), True
+        if compound not in self.compounds:
+            self.compounds[compound] = self.add_compound(compound, faint=step.role == "neighbour")
+        return self.compounds[compound], False
+
+    def link(self, link: _Link) -> None:
+        link.upper.below.append(link.lower)
+        link.lower.above.append(link.upper)
+        self.links.append(link)
+
+    def room_for(self, genes: Sequence[str]) -> int:
+        """How many of a step's genes to name."""
+        if not self.members:
+            return _MOST_GENES
+        if frozenset(genes) in self.families:
+            return _MOST_REPEATED
+        self.families.add(frozenset(genes))
+        return min(sum(gene in self.members for gene in genes) + _MOST_OTHERS, _MOST_GENES)
+
+    def add_compound(self, id: str, *, faint: bool, size: float = FONT_SIZE) -> _Node:
+        lines, bold = wrap_name(self.label(id), _COMPOUND_WIDTH, size), id in self.members
+        width, height = size_of(lines, size, bold=bold)
+
+        def draw(scene: Scene, area: Rectangle) -> None:
+            scene.box(id, "compound", area, lines, faint=faint, bold=bold, size=size)
+
+        self.nodes.append(_Node((width + 1.3 * size, height + 0.6 * size), draw))
+        return self.nodes[-1]
+
+    def add_genes(self, all_genes: Sequence[str], most: int, colour: str) -> _Node:
+        """A block of genes, or a dot for a step that has none."""
+        genes = all_genes if len(all_genes) <= most + 1 else all_genes[:most]
+        labels = [(one_line(self.label(gene)), gene in self.members) for gene in genes]
+        if len(genes) < len(all_genes):
+            labels.append((f"and {len(all_genes) - len(genes):,} more", False))
+        sizes = [(size_of([text], bold=bold)[0] + 9, _GENE_HEIGHT) for text, bold in labels]
+        room = math.sqrt(2.5 * _GENE_HEIGHT * sum(width for width, _ in sizes)) + 50
+        places, (width, height) = flow(sizes, min(max(room, 175), _ROOM))
+
+        def draw(scene: Scene, area: Rectangle) -> None:
+            if not labels:
+                scene.panel(area, colour, colour)
+            elif len(labels) > 1:
+                scene.panel(area)
+            areas = [moved(each, area.x - width / 2, area.y - height / 2) for each in places]
+            for gene, (text, bold), place in zip(genes, labels, areas, strict=False):
+                scene.box(gene, "gene", place, [text], bold=bold)
+            if len(labels) > len(genes):
+                scene.text(areas[-1][:2], [labels[-1][0]], charts.MUTED)
+
+        inset = 0 if len(labels) == 1 else _INSET
+        self.nodes.append(_Node((width + 2 * inset, height + 2 * inset), draw))
+        return self.nodes[-1]
+
+    def scene(self) -> Scene:
+        """Each connected part is laid out alone, and the parts are set in rows."""
+        parts, remaining = [], list(self.nodes)
+        while remaining:
+            part = _reachable(remaining[:1], lambda node: node.above + node.below)
+            nodes = [node for node in remaining if node in part]
+            remaining = [node for node in remaining if node not in part]
+            links = [link for link in self.links if link.upper in part]
+            parts.append((nodes, links, _layout(nodes, links)))
+        sizes = [layout.size for *_, layout in parts]
+        places, size = flow(sizes, max([_ROOM, *(width for width, _ in sizes)]), gap=22)
+        scene = Scene(*size)
+        for (nodes, links, layout), place in zip(parts, places, strict=True):
+            left, top = place.x - place.width / 2, place.y - place.height / 2
+            for node, area in zip(nodes, layout.areas, strict=True):
+                node.draw(scene, moved(area, left, top))
+            for link, curve in zip(links, layout.curves, strict=True):
+                colour = _COLOURS["neighbour" if link.is_aside else link.step.role]
+                path = path_through([(x + left, y + top) for x, y in curve.points], "C")
+                scene.line(path, colour, dashed=link.step.transport)
+                for (x, y), tip in curve.arrowheads:
+                    scene.arrowhead((x + left, y + top), (tip[0] + left, tip[1] + top), colour)
+        return scene
 
 
-def _layout(sizes: list[Point], edges: list[_Edge]) -> tuple[list[Rectangle], list[_Route]]:
-    """Only numbers go to Graphviz, so no name can be taken for its syntax."""
-    from pygraphviz import AGraph
-
-    lines = [f"{k} [width={w / 72:.4f}, height={h / 72:.4f}]" for k, (w, h) in enumerate(sizes)]
-    for k, edge in enumerate(edges):
-        tail, head = ("normal" if each else "none" for each in edge[3:])
-        weight = 1 if edge.step.neighbour else 4
-        style = f"key={k}, arrowtail={tail}, arrowhead={head}, weight={weight}"
-        lines.append(f"{edge.start} -> {edge.end} [{style}]")
-    graph = AGraph(string=_DOT.format("\n".join(lines)))
-    graph.layout("dot")
-    left, _, _, top = map(float, graph.graph_attr["bb"].split(","))
-
-    def point(text: str) -> Point:
-        x, y = text.split(",")[-2:]
-        return float(x) - left, top - float(y)
-
-    areas = [
-        Rectangle(*point(graph.get_node(k).attr["pos"]), *size) for k, size in enumerate(sizes)
-    ]
-    routes = []
-    for k, edge in enumerate(edges):
-        # The format is "s,x,y e,x,y x,y x,y ...", in which s and e are the tips of arrowheads.
-        parts = graph.get_edge(edge.start, edge.end, str(k)).attr["pos"].split()
-        curve = [point(part) for part in parts if part[0] not in "se"]
-        ends = {"s": curve[0], "e": curve[-1]}
-        routes.append(
-            _Route(curve, [(ends[each[0]], point(each)) for each in parts if each[0] in ends])
+def _layout(nodes: Sequence[_Node], links: Sequence[_Link]) -> Layout:
+    place = {node: index for index, node in enumerate(nodes)}
+    edges = [
+        Edge(
+            place[link.upper],
+            place[link.lower],
+            link.arrow_up,
+            link.arrow_down,
+            weight=1 if link.is_aside else _WEIGHTS[link.step.role],
         )
-    graph.close()
-    return areas, routes
+        for link in links
+    ]
+    return layered_layout([node.size for node in nodes], edges)
+
+
+def _cofactors(steps: Sequence[Step], members: Collection[str]) -> set[str]:
+    """Compounds such as CoA, which stand beside a less used compound in three or more steps.
+
+    Each such step gets a small copy, in place of a long line to one hub.
+    """
+    uses = Counter(compound for step in steps for compound in step.compounds)
+    beside = Counter(
+        compound
+        for step in steps
+        for side in (step.substrates, step.products)
+        for compound in side
+        if uses[compound] > min(uses[each] for each in side)
+    )
+    return {
+        compound for compound, count in beside.items() if count >= 3 and compound not in members
+    }
+
+
+def _reachable(starts: Iterable[_Node], onward: Callable[[_Node], list[_Node]]) -> set[_Node]:
+    reached = set(starts)
+    waiting = list(reached)
+    while waiting:
+        found = [node for node in onward(waiting.pop()) if node not in reached]
+        reached.update(found)
+        waiting += found
+    return reached

@@ -72,7 +72,7 @@ class Effects:
         chosen = next((each for each in (self.in_region, self.called) if each.any()), slice(None))
         sizes = np.abs(self.values[chosen])
         sizes = sizes[np.isfinite(sizes) & (sizes > 1e-9)]
-        size = float(np.quantile(sizes, 0.85)) if len(sizes) else 1.0
+        size = float(np.quantile(sizes, 0.92)) if len(sizes) else 1.0
         if not self.is_fold_change:
             return float(f"{size:.0e}")
         if not self.result.record.parameters.phenotype:

@@ -84,22 +84,27 @@ class _Redrawing:
 
     def draw_genes(self, boxes: dict[int, Box]) -> None:
         """Each box keeps the room of one name, and then the small families grow before the big."""
+        # KGML repeats a box that has several reactions.
+        entries: dict[Rectangle, list[int]] = {}
         for index, box in boxes.items():
-            self.areas[index] = Rectangle(*self.point(box.x, box.y), 44, _ROW)
-            self.sheet.take(self.areas[index])
-        for index, box in sorted(boxes.items(), key=lambda item: len(item[1].ids)):
-            genes = sorted(box.ids, key=self.label)
-            reserved = self.areas[index]
-            self.sheet.take(reserved, False)
+            entries.setdefault(Rectangle(*self.point(box.x, box.y), 44, _ROW), []).append(index)
+        families = {
+            area: sorted({id for index in indices for id in boxes[index].ids}, key=self.label)
+            for area, indices in entries.items()
+        }
+        for area in families:
+            self.sheet.take(area)
+        for reserved, genes in sorted(families.items(), key=lambda item: len(item[1])):
+            self.sheet.release(reserved)
             names = [self.label(gene) for gene in genes]
             fitting = (each for each in _grids(names, reserved) if self.sheet.is_free(each[0]))
-            if grid := next(fitting, None):
-                self.areas[index], cells = grid
-                for gene, name, cell in zip(genes, names, cells, strict=True):
-                    self.scene.box(gene, "gene", cell, [name], size=_FONT)
-            else:
-                self.draw_stripes(genes, reserved)
-            self.sheet.take(self.areas[index])
+            area, cells = next(fitting, (reserved, []))
+            for gene, name, cell in zip(genes, names, cells, strict=False):
+                self.scene.box(gene, "gene", cell, [name], size=_FONT)
+            if not cells:
+                self.draw_stripes(genes, area)
+            self.sheet.take(area)
+            self.areas |= dict.fromkeys(entries[reserved], area)
 
     def draw_stripes(self, genes: list[str], area: Rectangle) -> None:
         """Genes with no room for names, as a number and stripes. `list_families` names them."""

@@ -26,11 +26,14 @@ class Sheet:
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
         shape = (int(height / _CELL) + 2, int(width / _CELL) + 2)
-        self._taken = np.zeros(shape, bool)
+        self._taken = np.zeros(shape, np.int16)
         self._inked = np.zeros(shape, bool)
 
-    def take(self, area: Rectangle, taken: bool = True) -> None:
-        self._taken[_cells(area)] = taken
+    def take(self, area: Rectangle) -> None:
+        self._taken[_cells(area)] += 1
+
+    def release(self, area: Rectangle) -> None:
+        self._taken[_cells(area)] -= 1
 
     def is_free(self, area: Rectangle) -> bool:
         across = area.width / 2 <= area.x <= self.width - area.width / 2

@@ -10,7 +10,7 @@ from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
 from eigenpath.report.kegg_map import kegg_scene
 from eigenpath.report.scene import Scene
-from eigenpath.report.steps import Step, as_steps, downstream, without_clutter
+from eigenpath.report.steps import as_steps, downstream, without_clutter
 from eigenpath.results.result import Result
 
 MOST_STEPS = 300
@@ -48,14 +48,13 @@ def pathway_scene(network: Network, id: str, most_steps: int) -> tuple[Scene, st
         )
     steps = downstream(without_clutter(steps, ()))
     drawn = {gene for step in steps for gene in step.genes}
-    if others := sorted(set(part.nodes["genes"]) - drawn, key=label):
-        steps.append(Step((), (), (), tuple(others), False))
-    if not steps:
+    others = sorted(set(part.nodes["genes"]) - drawn, key=label)
+    if not steps and not others:
         raise InputError(f"{network.titles[id]} has no genes or reactions to draw.")
     caption = "Laid out from its reactions."
     if network.pathways[id].number is not None and not network.drawings:
         caption += " The network has no coordinates: load its KGML again to get KEGG's own layout."
-    return reaction_diagram(steps, label), caption
+    return reaction_diagram(steps, label, other_genes=others), caption
 
 
 def _labeller(network: Network) -> Callable[[str], str]:

@@ -1,9 +1,10 @@
 """Each region as a reaction diagram, with the data on it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from eigenpath.context.chemistry import Chemistry
 from eigenpath.context.regions import RegionParts, region_parts
@@ -11,10 +12,12 @@ from eigenpath.report import charts
 from eigenpath.report.diagram import reaction_diagram
 from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
-from eigenpath.report.steps import Step, as_steps, downstream, without_clutter
+from eigenpath.report.steps import Step, along, as_steps, downstream, without_clutter
 from eigenpath.report.text import wrap
 
-MOST_STEPS = 36
+MOST_STEPS = 40
+_ALL_STEPS = 12
+"""A region of more steps than this is drawn without those that only repeat its genes."""
 _MOST_NEIGHBOURS = 4
 _MOST_ROWS = 40
 _HUB = 12
@@ -56,63 +59,83 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
     if chemistry:
         parts = region_parts(result, region, chemistry)
     else:
-        parts = RegionParts([], effects.members[region], [])
+        parts = RegionParts([], effects.members[region], [], [])
+    features = set(effects.members[region])
+    measured = [id for id in parts.compounds if effects.features_by_id.get(id) in features]
+    members = sorted([*parts.genes, *measured], key=effects.strength, reverse=True)
+    ranks = {id: rank for rank, id in enumerate(members)}
 
-    strength = effects.strength
-
+    @cache
     def label(id: str) -> str:
-        is_named = chemistry and not (id in effects.rows and id not in effects.features_by_id)
-        name = chemistry.name(id) if chemistry and is_named else effects.names[effects.rows[id]]
-        return f"{name} {effects.text(effects.of(id))}" if strength(id) else name
+        if chemistry and (id in effects.features_by_id or id not in effects.rows):
+            name = chemistry.name(id)
+        else:
+            name = effects.names[effects.rows[id]]
+        return f"{name} {effects.text(effects.of(id))}" if effects.strength(id) else name
 
-    own = {*parts.genes, *parts.compounds}
-    every_step = as_steps(parts.reactions)
-    weights = [
-        max(map(strength, own.intersection(s.genes + s.compounds)), default=0) for s in every_step
-    ]
-    steps = _main_steps(every_step, weights, own)
+    def rank(step: Step) -> int:
+        return min((ranks.get(id, len(ranks)) for id in step.genes + step.compounds), default=0)
+
+    every_step = along(parts.route, sorted(as_steps(parts.reactions), key=rank))
+    every_step = [step for step in every_step if step.compounds]
+    steps = _main_steps(every_step, members)
     caption = ""
     if len(steps) < len(every_step):
         caption = f"The main {len(steps)} of its {len(every_step):,} steps."
     if chemistry:
         steps += _neighbours(chemistry, parts, steps, effects)
-    steps = downstream(without_clutter(steps, set(filter(effects.is_called, parts.compounds))))
 
-    drawn = {id for step in steps for id in step.genes + step.compounds}
-    if genes := tuple(id for id in parts.genes if id not in drawn):
-        steps.append(Step((), (), (), genes, False))
-    alone = [id for id in parts.compounds if id not in drawn and id in effects.rows]
+    def prominence(gene: str) -> tuple[bool, float, bool, str]:
+        return gene not in ranks, -effects.strength(gene), gene not in effects.rows, label(gene)
+
     steps = [
-        replace(step, genes=tuple(sorted(step.genes, key=lambda id: (-strength(id), label(id)))))
-        for step in steps
+        replace(step, genes=tuple(sorted(step.genes, key=prominence)))
+        for step in downstream(without_clutter(steps, {*measured, *parts.route}))
     ]
-    title = f"{region} · {result.regions['name'][region]}"
-    return reaction_diagram(steps, label, alone).figure(effects, title, caption, grey=True)
+    drawn = {id for step in steps for id in step.genes + step.compounds}
+    scene = reaction_diagram(
+        steps,
+        label,
+        members=set(members),
+        other_genes=sorted((id for id in parts.genes if id not in drawn), key=label),
+        other_compounds=[id for id in measured if id not in drawn],
+    )
+    return scene.figure(effects, f"{region} · {result.regions['name'][region]}", caption, grey=True)
 
 
-def _main_steps(steps: list[Step], weights: Sequence[float], own: set[str]) -> list[Step]:
-    """At most `MOST_STEPS`, grown from the strongest so that they hang together.
+def _main_steps(steps: list[Step], members: Sequence[str]) -> list[Step]:
+    """The route and, for each member in turn that is not yet shown, the shortest way to it.
 
-    A step that shows a new member comes first, so one enzyme's many substrates don't fill the page.
+    So an enzyme with many substrates does not fill the page.
     """
-    if len(steps) <= MOST_STEPS:
+    if len(steps) <= _ALL_STEPS:
         return steps
-    chosen: list[int] = []
-    unseen, reached = set(own), set[str]()
+    steps_of: dict[str, list[int]] = defaultdict(list)
+    for index, step in enumerate(steps):
+        for id in step.genes + step.compounds:
+            steps_of[id].append(index)
+    chosen = {index for index, step in enumerate(steps) if step.role == "route"}
 
-    def merit(index: int) -> tuple[bool, bool, int, float]:
-        step = steps[index]
-        touching = len(reached.intersection(step.compounds))
-        is_new = not unseen.isdisjoint(step.genes)
-        return is_new and touching > 0, is_new, touching, weights[index]
+    def way_to_chosen(starts: list[int]) -> list[int]:
+        reached = {compound for index in chosen for compound in steps[index].compounds}
+        ways, seen = [[start] for start in starts], set(starts)
+        for way in ways:  # breadth-first: the list grows as it is read
+            compounds = steps[way[-1]].compounds
+            if not reached.isdisjoint(compounds):
+                return way
+            onward = [index for each in compounds for index in steps_of[each] if index not in seen]
+            seen.update(onward)
+            ways += [[*way, index] for index in onward]
+        return starts[:1]
 
-    remaining = list(range(len(steps)))
-    while len(chosen) < MOST_STEPS:
-        best = max(remaining, key=merit)
-        remaining.remove(best)
-        chosen.append(best)
-        unseen.difference_update(steps[best].genes)
-        reached.update(steps[best].compounds)
+    for member in members:
+        if len(chosen) < MOST_STEPS and chosen.isdisjoint(steps_of[member]):
+            chosen.update(way_to_chosen(steps_of[member]))
+    # While there is room, add what hangs on, and first what closes a gap.
+    while len(chosen) < _ALL_STEPS:
+        reached = {compound for index in chosen for compound in steps[index].compounds}
+        others = [index for index in range(len(steps)) if index not in chosen]
+        chosen.add(max(others, key=lambda k: len(reached.intersection(steps[k].compounds))))
     return [steps[index] for index in sorted(chosen)]
 
 
@@ -128,7 +151,7 @@ def _neighbours(
     reactions = [chemistry.reaction(id) for id in chemistry.reactions_of(near) if id not in inside]
     candidates = as_steps(
         (each for each in reactions if each.genes and not main.isdisjoint(each.pathways)),
-        neighbour=True,
+        "neighbour",
     )
 
     def is_bridge(step: Step) -> bool:

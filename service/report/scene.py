@@ -19,7 +19,7 @@ FONT_SIZE = 11
 _LEADING = 1.15
 _BOLD = 1.08
 _UNCHANGED = "#dfe3e8"
-_LEAST_WIDTH = 330
+_LEAST_WIDTH = 380
 
 
 @dataclass
@@ -192,6 +192,7 @@ def _marks(effects: Effects, *, grey: bool) -> list[Spec]:
         "fontSize": "datum.size",
         "lineHeight": f"{_LEADING} * datum.size",
         "align": "datum.align || 'center'",
+        "fontWeight": "datum.bold ? 'bold' : 'normal'",
     }
     coloured = "(datum.row && datum.row.called)" if grey else "datum.row"
     shade = "scale('shade', datum.row.shade)"
@@ -244,13 +245,7 @@ def _marks(effects: Effects, *, grey: bool) -> list[Spec]:
             fill=f"{coloured} ? (abs(datum.row.shade) > 0.72 ? 'white' : 'black')"
             f" : {is_gene} || datum.faint ? '{charts.MUTED}' : '{charts.INK}'",
         ),
-        _mark(
-            "text",
-            "words",
-            **text,
-            fill="datum.colour",
-            fontWeight="datum.bold ? 'bold' : 'normal'",
-        ),
+        _mark("text", "words", **text, fill="datum.colour"),
     ]
 
 

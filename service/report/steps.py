@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
 from eigenpath.context.chemistry import Reaction
 
 _MOST_SIDE_COMPOUNDS = 2
+Role = Literal["route", "member", "neighbour"]
+"""On a region's main route; elsewhere in it; or only drawn to show where the region lies."""
 
 
 @dataclass(frozen=True)
@@ -21,15 +25,17 @@ class Step:
     genes: tuple[str, ...]
     reversible: bool
     transport: bool = False
-    neighbour: bool = False
-    """Whether it is only drawn to show where a region lies."""
+    role: Role = "member"
 
     @property
     def compounds(self) -> tuple[str, ...]:
         return self.substrates + self.products
 
+    def turned(self) -> "Step":
+        return replace(self, substrates=self.products, products=self.substrates)
 
-def as_steps(reactions: Iterable[Reaction], *, neighbour: bool = False) -> list[Step]:
+
+def as_steps(reactions: Iterable[Reaction], role: Role = "member") -> list[Step]:
     """A step for the reactions that have the same two sides, and can run the same ways."""
     steps: dict[object, Step] = {}
     for reaction in reactions:
@@ -42,10 +48,23 @@ def as_steps(reactions: Iterable[Reaction], *, neighbour: bool = False) -> list[
         reversible = reaction.reversible or transport
         sides = (substrates, products)
         key = (frozenset(sides) if reversible else sides, transport)
-        step = steps.get(key, Step((), *sides, (), reversible, transport, neighbour))
+        step = steps.get(key, Step((), *sides, (), reversible, transport, role))
         genes = tuple(dict.fromkeys(step.genes + reaction.genes))
         steps[key] = replace(step, reactions=(*step.reactions, reaction.id), genes=genes)
     return list(steps.values())
+
+
+def along(route: Sequence[str], steps: Sequence[Step]) -> list[Step]:
+    """The steps, of which the first for each leg of the route takes that role and direction."""
+    steps = list(steps)
+    for start, end in pairwise(route):
+        for index, step in enumerate(steps):
+            if step.reversible and step.role != "route" and start in step.products:
+                step = step.turned()
+            if start in step.substrates and end in step.products:
+                steps[index] = replace(step, role="route")
+                break
+    return steps
 
 
 def without_clutter(steps: Sequence[Step], kept: Collection[str]) -> list[Step]:
@@ -78,14 +97,10 @@ def downstream(steps: Sequence[Step]) -> list[Step]:
         if step.substrates and step.products:
             row[[place[each] for each in step.substrates]] = 1 / len(step.substrates)
             row[[place[each] for each in step.products]] = -1 / len(step.products)
-    reversible = np.array([step.reversible for step in steps], bool)
-    pumps = np.array([0.3 if step.neighbour else 1 for step in steps])
-    pumping = np.where(reversible, 0.01, -pumps) @ incidence
-    conducting = incidence[reversible]
-    laplacian = conducting.T @ conducting
+    is_free = np.array([step.reversible and step.role != "route" for step in steps], bool)
+    pumps = np.array([0.3 if step.role == "neighbour" else 1 for step in steps])
+    pumping = np.where(is_free, 0.01, -pumps) @ incidence
+    laplacian = incidence[is_free].T @ incidence[is_free]
     levels = np.linalg.solve(laplacian + 0.05 * np.eye(len(place)), pumping)
-    backwards = reversible & (incidence @ levels < -1e-9)
-    return [
-        replace(step, substrates=step.products, products=step.substrates) if turn else step
-        for step, turn in zip(steps, backwards, strict=True)
-    ]
+    backwards = is_free & (incidence @ levels < -1e-9)
+    return [step.turned() if turn else step for step, turn in zip(steps, backwards, strict=True)]

@@ -17,7 +17,7 @@ from eigenpath.report.labels import Rectangle
 from eigenpath.report.scene import Scene, flow, moved, path_through, size_of
 from eigenpath.report.text import hit_noun, one_line, wrap
 
-MOST_ROWS, _MOST_IN_A_ROW, _MOST_COMPOUNDS = 30, 60, 30
+_MOST_ROWS, _MOST_IN_A_ROW, _MOST_COMPOUNDS = 30, 60, 36
 _TITLES, _HITS, _COLUMN, _ARCS = 210, 470, 13, 200
 _LINK = "#4f7cac"
 
@@ -76,7 +76,7 @@ def _rows(effects: Effects, view: PlainGraph) -> tuple[list[_Row], str]:
     members = defaultdict(list)
     for hit, pathway in view.edges:
         members[pathway].append(hit)
-    chosen = sorted(members, key=lambda id: (-len(members[id]), id))[:MOST_ROWS]
+    chosen = sorted(members, key=lambda id: (-len(members[id]), id))[:_MOST_ROWS]
     rows = []
     for id in chosen:
         hits = sorted(members[id], key=effects.strength, reverse=True)[:_MOST_IN_A_ROW]
