@@ -50,8 +50,10 @@ def fetch(url: str, target: Path, sha256: str | None = None, *, mirror: str | No
                 return target
             if url.startswith(("http://", "https://")):
                 _download(url, unfinished, target.name, sha256)
+            elif (local := Path(url.removeprefix("file://")).expanduser()).is_file():
+                shutil.copyfile(local, unfinished)
             else:
-                shutil.copyfile(Path(url.removeprefix("file://")).expanduser(), unfinished)
+                raise SourceError(f"The mirror has no {local}. Check EIGENPATH_DATA_MIRROR.")
             if not is_intact(unfinished, sha256):
                 unfinished.unlink()
                 raise SourceError(

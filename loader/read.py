@@ -23,7 +23,7 @@ def read_network(source: str | os.PathLike[str]) -> Network:
 
     Example:
         >>> read_network("input/kgml").titles["demo00001"]
-        'Glycolysis'
+        'Glycolysis and gluconeogenesis'
     """
     path = Path(source).expanduser()
     model = _find_model(path)

@@ -10,14 +10,16 @@ class KeggServer(ThreadingHTTPServer):
     """`with KeggServer(folder, "sce") as kegg:` serves the folder's maps and lists at `kegg.url`.
 
     `replies` holds the body for each path. `faults[path]` lists what happens to the next calls of
-    it: a status, a body to send in its place, "cut", "cut silently", "stall" or "hang up".
-    `calls` and `times` record what arrived.
+    it: a status, a body to send in its place, "cut", "cut silently", "stall", "hang up" or
+    "redirect to PATH". `calls`, `times` and the ranges' `starts` record what arrived. With
+    `hangs_up`, no connection is even read.
     """
 
     def __init__(self, folder, organism, *, old_prefixes=False):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.faults, self.calls, self.times = defaultdict(list), [], []
+        self.starts, self.hangs_up = [], False
         self.closing = threading.Event()
 
         maps = sorted([*folder.glob("*.kgml"), *folder.glob("*.xml")])
@@ -31,6 +33,9 @@ class KeggServer(ThreadingHTTPServer):
         if old_prefixes:
             lines = self.replies["/list/compound"].splitlines(keepends=True)
             self.replies["/list/compound"] = b"".join(b"cpd:" + line for line in lines)
+
+    def verify_request(self, *_):
+        return not self.hangs_up
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -54,13 +59,22 @@ class _Handler(BaseHTTPRequestHandler):
             return
 
         status, body = 200, kegg.replies.get(self.path)
-        if isinstance(fault, int):
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        kegg.starts.append(start)
+        moved = isinstance(fault, str) and fault.startswith("redirect to ")
+        if moved:
+            status, body = 301, b""
+        elif isinstance(fault, int):
             status, body = fault, b""
         elif isinstance(fault, bytes):
             body = fault
         elif body is None:
             status, body = 404 if self.path.startswith("/get/") else 400, b""
+        elif start:
+            status, body = 206, body[start:]
         self.send_response(status)
+        if moved:
+            self.send_header("Location", fault.removeprefix("redirect to "))
         if fault != "cut silently":
             self.send_header("Content-Length", str(len(body)))
         self.end_headers()

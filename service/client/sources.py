@@ -82,6 +82,9 @@ def _describe(network: Network) -> None:
     if all(pathway.overview for pathway in network.pathways.values()):
         log.warning("The source has only overview maps, so its sets and views use those.")
 
+    if network.taxon and not any(network.catalogues["genes"].names.values()):
+        log.warning("The source has no gene symbols. Loading it with --download-ids adds them.")
+
     catalysed = {id for maps in network.edges["CATALYZES"].values() for id in maps}
     if not network.nodes["genes"]:
         log.warning("The source has no genes, so it serves only for metabolites.")

@@ -2,7 +2,7 @@ import hashlib
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from kegg_server import KeggServer
@@ -202,3 +202,30 @@ def test_somebody_elses_folder_is_left_alone(fetch, tmp_path):
     (tmp_path / "demo").mkdir()
     with pytest.raises(SourceError, match="Move it away"):
         fetch()
+
+
+def test_redirects_are_followed(source, kegg, fetch):
+    kegg.replies["/moved"] = kegg.replies[MAP]
+    kegg.faults[MAP] = ["redirect to /moved"]
+    assert same_network(fetch(), source)
+
+
+@pytest.mark.parametrize("call", ["/list/demo", "/conv/compound/chebi"])
+def test_a_list_that_kegg_lacks_is_named_at_every_load_and_asked_for_later(
+    source, kegg, fetch, caplog, monkeypatch, call
+):
+    kegg.faults[call] = [400]
+    for _ in range(2):
+        caplog.clear()
+        assert len(read_kgml(fetch()).pathways) == 16
+        assert call in caplog.text
+    assert kegg.calls.count(call) == 1
+    monkeypatch.setattr(downloading, "ASK_AGAIN_AFTER", timedelta(0))
+    assert same_network(fetch(), source)
+    assert kegg.calls.count(call) == 2
+
+
+def test_a_list_that_fails_does_not_stop_the_load_and_is_not_remembered(source, kegg, fetch):
+    kegg.faults["/list/reaction"] = [503] * ATTEMPTS
+    assert not read_kgml(fetch()).catalogues["reactions"].names
+    assert same_network(fetch(), source)

@@ -151,3 +151,10 @@ def test_every_well_formed_odd_file_loads(shared):
                 ep.read_kgml(file)
         else:
             assert any(ep.read_kgml(file).nodes.values()), file
+
+
+def test_a_title_may_begin_with_map(tmp_path):
+    network = network_of(tmp_path, FIRST, kgml("04010", {}, title="MAPK signaling pathway"))
+    assert network.find_pathway("MAPK signaling pathway") == "toy04010"
+    with pytest.raises(ep.SourceError, match="such as toy04010"):
+        network.find_pathway("MAPK")
