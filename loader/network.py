@@ -214,11 +214,14 @@ class Network:
     def conversions(self) -> list[Conversion]:
         """The backbone's steps from one compound to the next, where one map has both.
 
-        A reversible reaction is listed forwards only, and what is merely carried has no step.
+        A reaction is listed in the direction in which it is written, and a transport not at all.
         """
         same = self.same_compound
         edges = self.backbone.edges
-        carried = edges["SUBSTRATE_OF"].keys() & edges["PRODUCES"].keys()
+        # On KEGG, a compound is on both sides where two maps draw a reaction in opposite ways.
+        carried = set()
+        if self.compartments:
+            carried = edges["SUBSTRATE_OF"].keys() & edges["PRODUCES"].keys()
         products = defaultdict(list)
         for (product, reaction), maps in edges["PRODUCES"].items():
             products[reaction].append((product, maps))
@@ -231,7 +234,8 @@ class Network:
             (substrate, product, reaction)
             for (substrate, reaction), maps in edges["SUBSTRATE_OF"].items()
             for product, others in products[reaction]
-            if not set(maps).isdisjoint(others)
+            if substrate != product
+            and not set(maps).isdisjoint(others)
             and not carried.issuperset([(substrate, reaction), (product, reaction)])
         ]
         return [Conversion(*step, main=step in main or not main) for step in sorted(steps)]

@@ -158,3 +158,11 @@ def test_a_title_may_begin_with_map(tmp_path):
     assert network.find_pathway("MAPK signaling pathway") == "toy04010"
     with pytest.raises(ep.SourceError, match="such as toy04010"):
         network.find_pathway("MAPK")
+
+
+def test_a_reaction_that_two_maps_draw_in_opposite_ways_converts_both_ways(tmp_path):
+    maps = kgml("00010", {"R1": ("a", "C1", "C2")}), kgml("00020", {"R1": ("a", "C2", "C1")})
+    assert [step[:2] for step in network_of(tmp_path, *maps).conversions()] == [
+        ("C1", "C2"),
+        ("C2", "C1"),
+    ]
