@@ -28,11 +28,9 @@ class Writer:
     def edges(self, type: str, rows: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
         self._in_batches("create_edges", list(rows), type=type)
 
-    def edges_from(
-        self, start: str, type: str, rows: Iterable[tuple[str, Mapping[str, Any]]]
-    ) -> None:
-        """Edges that share their start, which is then looked up only once."""
-        self._in_batches("create_edges_from", list(rows), start=start, type=type)
+    def edges_from(self, start: str, rows: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
+        """Edges of any types from one node. Each row is a type, the end's key and properties."""
+        self._in_batches("create_edges_from", list(rows), start=start)
 
     def memberships(self, type: str, groups: Mapping[str, Collection[str]]) -> None:
         """An edge with no properties from each member to its group."""

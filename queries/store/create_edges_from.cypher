@@ -1,6 +1,6 @@
-// Each row is [end's key, properties].
+// Each row is [type, end's key, properties].
 MATCH (start:Eigenpath {key: $start})
 UNWIND $rows AS row
-MATCH (end:Eigenpath {key: row[0]})
-CREATE (start)-[edge:$($type)]->(end)
-SET edge = row[1]
+MATCH (end:Eigenpath {key: row[1]})
+CREATE (start)-[edge:$(row[0])]->(end)
+SET edge = row[2]

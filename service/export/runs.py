@@ -1,7 +1,6 @@
 """A run as a folder of files."""
 
 from pathlib import Path
-from typing import Any
 
 from eigenpath.context.graphml import graphml
 from eigenpath.context.views import ViewKind, view_graph
@@ -34,9 +33,3 @@ def is_exported(record: Record, folder: Path) -> bool:
 
 def _subject(record: Record) -> str:
     return f"{record.name}, made at {record.created.isoformat()}"
-
-
-def write_graphml(view: Any, path: Path) -> None:
-    import networkx as nx
-
-    nx.write_graphml(view, path, named_key_ids=True)

@@ -8,15 +8,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+from pydantic_core import from_json, to_json
+
 from eigenpath.loader.network import Members
-from eigenpath.loader.write import LABELS
+from eigenpath.loader.write import DOCUMENT_LABEL, LABELS
 from eigenpath.loader.writer import Execute, Writer, node_key
 from eigenpath.request.options import SetChoice
 from eigenpath.sets.cuts import laplacian_sets, pathway_sets, rule_version
 from eigenpath.stats.arrays import Sets
 from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork
-from eigenpath.store.nodes import EDGES_PER_TRANSACTION, Properties, find
+from eigenpath.store.nodes import EDGES_PER_TRANSACTION, Properties, find, read_documents
+from eigenpath.store.scores import stored_scores
 
 GIVEN = "given"
 log = logging.getLogger("eigenpath")
@@ -60,9 +63,6 @@ class Collection:
                 keys[id] = node_key(self.network.prefix, self.of, id)
         return keys
 
-    def save(self, execute: Execute) -> None:
-        _write_whole(execute, self)
-
 
 def network_collection(
     database: Database, network: StoredNetwork, choice: SetChoice, *, published: bool = False
@@ -88,10 +88,11 @@ def network_collection(
     }
 
     def stored() -> Collection | None:
-        for row in database.read(lambda execute: execute("read_sets", key=key)):
-            sets = {name: frozenset(members) for name, members in row["sets"]}
-            return Collection(id, str(choice), choice.of, network, sets, origin)
-        return None
+        documents = database.read(partial(read_documents, owner={"prefix": f"{key}:"}))
+        if not documents:
+            return None
+        sets = {name: frozenset(members) for name, members in from_json(documents["sets"])}
+        return Collection(id, str(choice), choice.of, network, sets, origin)
 
     if collection := stored():
         return collection
@@ -102,7 +103,8 @@ def network_collection(
         if choice.pathways:
             sets = pathway_sets(content, choice.of, within=within, published=published)
         else:
-            sets = laplacian_sets(content, threshold, choice.of, step=choice.step, within=within)
+            scores = stored_scores(database, network, choice.of, within)
+            sets = laplacian_sets(scores, threshold, choice.of, step=choice.step)
         collection = Collection(id, str(choice), choice.of, network, sets, origin)
         save_collection(database, collection)
         return collection
@@ -137,12 +139,15 @@ def save_collection(
         _write_nodes(execute, collection)
         execute("make_drafts", prefix=collection.prefix)
 
+    def is_stored() -> bool:
+        return database.read(partial(find, key=collection.key)) is not None
+
     batches = list(_batches(collection.sets))
-    if len(batches) <= 1:
+    if len(batches) == 1 or is_stored():
         database.write(whole)
         return
     with database.long_write() as write:
-        if database.read(partial(find, key=collection.key)):
+        if is_stored():  # by another client, while this one waited
             write(whole)
             return
         log.info(f"Storing {len(collection.sets):,} sets.")
@@ -229,6 +234,11 @@ def _write_collection_node(execute: Execute, collection: Collection) -> None:
         write.edges("OF", [(collection.key, network.key, {})])
     set_keys = [collection.set_key(name) for name in collection.sets]
     write.memberships("IN_COLLECTION", {collection.key: set_keys})
+    if (
+        collection.origin["method"] != GIVEN
+    ):  # read back for every run, and far quicker in one piece
+        sets = [(name, sorted(members)) for name, members in collection.sets.items()]
+        write.documents(DOCUMENT_LABEL, node, {"sets": to_json(sets)})
 
 
 def _key(network: StoredNetwork | None, id: str) -> str:

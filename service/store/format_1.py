@@ -8,6 +8,7 @@ which go only in the last transaction. No value in a run's tables changes.
 import json
 import zlib
 
+from eigenpath.loader.write import DOCUMENT_LABEL
 from eigenpath.loader.writer import Execute, Writer
 from eigenpath.store.nodes import Properties
 from eigenpath.store.old_networks import upgrade_network
@@ -36,6 +37,9 @@ def convert_some(execute: Execute) -> bool:
             characters += sum(map(len, tables.values()))
         else:
             upgrade_network(execute, owner, {kind: json.loads(tables[kind]) for kind in tables})
+            for collection in execute("format_1_read_sets", network=owner["key"]):
+                sets = {"sets": json.dumps(collection["sets"])}
+                Writer(execute).documents(DOCUMENT_LABEL, collection, sets)
             characters += _CHARACTERS_OF_A_NETWORK
         converted.append(owner["key"])
     execute("format_1_remove_tables", deletable=converted)

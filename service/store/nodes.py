@@ -10,7 +10,7 @@ from eigenpath.loader.writer import Execute, node_key
 
 Named = Literal["network", "run"]
 Properties = dict[str, Any]
-EDGES_PER_TRANSACTION = 250_000
+EDGES_PER_TRANSACTION = 300_000
 """What a transaction can create or delete with room to spare in a heap of 1 GB."""
 _LONGEST_NAME = 200
 _LIST_COMMANDS = {"network": "`eigenpath query networks`", "run": "`eigenpath runs list`"}

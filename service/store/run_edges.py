@@ -1,6 +1,7 @@
 """A run's results as edges and regions, for Cypher to query."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,12 +14,32 @@ from eigenpath.store.networks import StoredNetwork
 from eigenpath.store.nodes import Properties
 from eigenpath.store.tables import column_lists
 
-_MEMBERS: dict[str, Members] = {"gene": "genes", "metabolite": "compounds"}
 # For sets of metabolites that have no test of their own, the ranked test stands in.
 _RANKED_TEST = {"score": "nes", "p": "gsea_p", "q": "gsea_q"}
 
-_NodeKeys = Mapping[Kind, Mapping[str, str]]
-"""The key of the node for each gene, reaction and compound id that has one."""
+_Edge = tuple[str, str, Properties]
+"""An edge from the run: its type, the key of its end, and its properties."""
+
+
+class _Nodes(NamedTuple):
+    """What a run's edges can end at."""
+
+    network: StoredNetwork | None
+    collection: Collection | None
+
+    def key(self, kind: Kind, id: str) -> str | None:
+        """There is none for an id that is neither on the network nor in a set."""
+        if self.collection and kind == self.collection.of:
+            return self.collection.member_keys.get(id)
+        if self.network and id in self.network.content.nodes[kind]:
+            return node_key(self.network.prefix, kind, id)
+        return None
+
+
+class _Measured(NamedTuple):
+    kind: Members
+    key: str
+    row: Properties
 
 
 def write_edges(
@@ -29,106 +50,83 @@ def write_edges(
     collection: Collection | None,
 ) -> None:
     """`run` holds the `key` and `prefix` of the run's node, which must exist."""
-    keys: dict[Kind, Mapping[str, str]] = {kind: {} for kind in KINDS}
+    nodes = _Nodes(network, collection)
+    measured = _measured(result, nodes)
+    regions = _write_regions(write, run, result.regions, measured, nodes)
+    edges: list[_Edge] = [("FOUND", key, {}) for key in regions]
     if network:
-        write.edges_from(run["key"], "ON", [(network.key, {})])
-        for kind in KINDS:
-            keys[kind] = {
-                id: node_key(network.prefix, kind, id) for id in network.content.nodes[kind]
-            }
+        edges.append(("ON", network.key, {}))
     if collection:
-        write.edges_from(run["key"], "TESTED", [(collection.key, {})])
-        _write_scores(write, run, result.sets, collection)
-        keys[collection.of] = collection.member_keys
-    in_regions = _write_features(write, run, result, keys)
-    _write_regions(write, run, result.regions, in_regions, keys)
-    bottlenecks = _properties(result.bottlenecks, BOTTLENECKS)
-    write.edges_from(
-        run["key"],
-        "BOTTLENECK",
-        (
-            (keys["reactions"][id], row | {"rank": rank})
-            for rank, (id, row) in enumerate(bottlenecks.items())
-            if id in keys["reactions"]
-        ),
-    )
+        edges.append(("TESTED", collection.key, {}))
+        edges += _scores(result.sets, collection)
+    edges += [("MEASURED", key, row) for _, key, row in measured]
+    edges += _calls(result, measured)
+    for rank, (id, row) in enumerate(_properties(result.bottlenecks, BOTTLENECKS).items()):
+        if reaction := nodes.key("reactions", id):
+            edges.append(("BOTTLENECK", reaction, row | {"rank": rank}))
+    write.edges_from(run["key"], edges)
 
 
-def _write_scores(
-    write: Writer, run: Properties, sets: pd.DataFrame, collection: Collection
-) -> None:
+def _measured(result: Result, nodes: _Nodes) -> list[_Measured]:
+    """Each node that a feature stands for, with that feature's results."""
+    features, run_kind = result.features, result.record.kind
+    if run_kind == "joint":
+        are_genes = (features["kind"] == "gene").tolist()
+    else:
+        are_genes = [run_kind == "genes"] * len(features)
+    found: list[tuple[str, Members, str]] = []
+    for (feature, ids), is_gene in zip(result.ids.items(), are_genes, strict=True):
+        kind: Members = "genes" if is_gene else "compounds"
+        for id in ids or [feature]:
+            if key := nodes.key(kind, id):
+                found.append((feature, kind, key))
+    has_node = features.index.isin({feature for feature, _, _ in found})
+    rows = _properties(features[has_node], COLUMNS[FEATURE_TABLES[run_kind]])
+    return [_Measured(kind, key, rows[feature]) for feature, kind, key in found]
+
+
+def _scores(sets: pd.DataFrame, collection: Collection) -> list[_Edge]:
     stand_ins = {
         name: sets[other]
         for name, other in _RANKED_TEST.items()
         if name not in sets and other in sets
     }
     rows = _properties(sets.assign(**stand_ins), SETS)
-    write.edges_from(
-        run["key"], "SCORED", ((collection.set_key(id), row) for id, row in rows.items())
-    )
+    return [("SCORED", collection.set_key(id), row) for id, row in rows.items()]
 
 
-def _write_features(
-    write: Writer, run: Properties, result: Result, keys: _NodeKeys
-) -> list[tuple[str, str]]:
-    """Only features that have a node get edges. Returns each (region, node's key) among them."""
-    features, kind = result.features, result.record.kind
-    if kind == "joint":
-        members = [_MEMBERS[each] for each in features["kind"]]
-    else:
-        members = [_MEMBERS[kind.removesuffix("s")]] * len(features)
-    nodes = [
-        (feature, of, keys[of][id])
-        for (feature, ids), of in zip(result.ids.items(), members, strict=True)
-        for id in ids or [feature]
-        if id in keys[of]
-    ]
-    has_node = features.index.isin({feature for feature, _, _ in nodes})
-    rows = _properties(features[has_node], COLUMNS[FEATURE_TABLES[kind]])
-    write.edges_from(run["key"], "MEASURED", ((key, rows[feature]) for feature, _, key in nodes))
-
-    calls = {"genes": "hit" if kind == "joint" else "driver", "compounds": "changed"}
-    for called, type in (("genes", "DRIVER"), ("compounds", "CHANGED")):
-        edges = [
-            (key, rows[feature])
-            for feature, of, key in nodes
-            if of == called and rows[feature][calls[of]]
-        ]
-        for direction in ("up", "down"):
-            write.edges_from(
-                run["key"],
-                f"{type}_{direction.upper()}",
-                ((key, row) for key, row in edges if row["direction"] == direction),
-            )
-    return [(region, key) for feature, _, key in nodes if (region := rows[feature].get("region"))]
+def _calls(result: Result, measured: list[_Measured]) -> Iterator[_Edge]:
+    driver = "hit" if result.record.kind == "joint" else "driver"
+    for kind, key, row in measured:
+        type, column = ("DRIVER", driver) if kind == "genes" else ("CHANGED", "changed")
+        if row[column] and row["direction"] in ("up", "down"):
+            yield f"{type}_{row['direction'].upper()}", key, row
 
 
 def _write_regions(
-    write: Writer,
-    run: Properties,
-    regions: pd.DataFrame,
-    in_regions: list[tuple[str, str]],
-    keys: _NodeKeys,
-) -> None:
+    write: Writer, run: Properties, regions: pd.DataFrame, measured: list[_Measured], nodes: _Nodes
+) -> list[str]:
+    """Each region, with edges from its genes, reactions and compounds. Returns their keys."""
     rows = _properties(regions, {})
-    region_keys = {id: node_key(run["prefix"], "region", id) for id in rows}
+    keys = {id: node_key(run["prefix"], "region", id) for id in rows}
     write.nodes(
         "Region",
         (
-            row | {"key": region_keys[id], "id": id, "rank": rank}
+            row | {"key": keys[id], "id": id, "rank": rank}
             for rank, (id, row) in enumerate(rows.items())
         ),
     )
-    write.edges_from(run["key"], "FOUND", ((key, {}) for key in region_keys.values()))
     members = {
-        region_keys[region]: {
-            keys[kind][id] for kind in KINDS for id in row.get(kind, []) if id in keys[kind]
+        keys[region]: {
+            key for kind in KINDS for id in row.get(kind, []) if (key := nodes.key(kind, id))
         }
         for region, row in rows.items()
     }
-    for region, key in in_regions:
-        members[region_keys[region]].add(key)
+    for _, key, row in measured:
+        if row.get("region"):
+            members[keys[row["region"]]].add(key)
     write.memberships("IN_REGION", members)
+    return list(keys.values())
 
 
 def _properties(table: pd.DataFrame, declared: Mapping[str, Column]) -> dict[str, Properties]:

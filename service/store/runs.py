@@ -76,11 +76,6 @@ def store_run(
         database.write(save)
 
 
-def save_run(execute: Execute, result: Result, collection: Collection, replace: bool) -> None:
-    collection.save(execute)
-    _save(execute, result, collection.network, collection, replace)
-
-
 def read_record(execute: Execute, name: str) -> Record:
     owner = require(execute, "run", name)
     return _record(owner, read_documents(execute, owner, [_RECORD]))
