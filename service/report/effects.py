@@ -27,7 +27,7 @@ class Effects:
             return column in features and features[column].notna().groupby(kinds).any().all()
 
         self.column = next(filter(known, ("log2_fold_change", "t", "r")), "log2_fold_change")
-        self.is_fold_change = self.column == "log2_fold_change" and record.fold_changes == "log2"
+        self.is_fold_change = self.column == "log2_fold_change" and "log2" in record.fold_changes
         self.values: Floats = features[self.column].to_numpy(float)
         self.names: list[str] = features["name"].tolist()
         self.in_region = (features["region"] != "").to_numpy()
@@ -51,12 +51,12 @@ class Effects:
         record = self.result.record
         if self.column != "log2_fold_change":
             return "Score" if self.column == "t" else f"Loading on sample PC{record.component}"
-        unit = {
-            "log2": "log2 fold change",
-            "assumed log2": "Difference of logs (base unknown)",
-            "standard deviations": "Difference in standard deviations",
-        }[record.fold_changes]
-        return f"{unit} per unit of the phenotype" if record.parameters.phenotype else unit
+        unit = "log2 fold change" if self.is_fold_change else "Difference in standard deviations"
+        if record.parameters.phenotype:
+            unit += " per unit of the phenotype"
+        if record.fold_changes == "assumed log2":
+            unit += ", if the logs are base 2"
+        return unit
 
     @property
     def legend_title(self) -> str:

@@ -72,7 +72,9 @@ def _headings(
             meaning = "Its measured members, those that changed most first."
         elif column == "log2_fold_change" and effects.is_fold_change:
             label, style = "fold change", "fold"
-            meaning += " Shown as a signed ratio, in which −2 means half; saved in log2."
+            meaning = f"{effects.legend_title}: −2 means half. The saved table has its log2."
+            if effects.result.record.fold_changes == "assumed log2":
+                label = "fold change (if log2)"
         elif column == "log2_fold_change":
             label, meaning = "change", f"{effects.unit}."
         elif column.rpartition("_")[2] in ("p", "q"):

@@ -41,6 +41,47 @@ def chain(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def drawn(tmp_path_factory):
+    """A run on one map with coordinates: three isozymes, a family of 20, and an absent enzyme."""
+    families = {"R1": range(40, 43), "R2": range(43, 44), "R3": range(190, 210)}
+    lines = ['<pathway name="path:toy00010" org="toy" number="00010" title="A route">']
+
+    def entry(id, names, kind, x, y, more=""):
+        shape = "circle" if kind == "compound" else "rectangle"
+        graphics = f'<graphics name="" type="{shape}" x="{x}" y="{y}" width="46" height="17"/>'
+        lines.append(f'<entry id="{id}" name="{names}" type="{kind}" {more}>{graphics}</entry>')
+
+    for k in range(4):
+        entry(k + 1, f"cpd:C0000{k}", "compound", 100 + 120 * k, 100)
+    entry(9, "ko:K00001", "ortholog", 160, 200)
+    for k, (reaction, genes) in enumerate(families.items()):
+        names = " ".join(f"toy:{gene}" for gene in sorted(ids(genes)))
+        entry(10 + k, names, "gene", 160 + 120 * k, 100, f'reaction="rn:{reaction}"')
+        lines.append(
+            f'<reaction id="{10 + k}" name="rn:{reaction}" type="irreversible">'
+            f'<substrate id="{k + 1}" name="cpd:C0000{k}"/>'
+            f'<product id="{k + 2}" name="cpd:C0000{k + 1}"/></reaction>'
+        )
+    network = network_of(tmp_path_factory.mktemp("drawn"), "\n".join([*lines, "</pathway>"]))
+    table, samples = experiment(shifts={40: 3.0, 41: -3.0, 43: 2.0})
+    return ep.analyze_genes(table, samples, windows(), network=network, control="a", **QUICK)
+
+
+def as_format_1(run):
+    """Without what the first stores lacked: chemistry in regions, values, and coordinates."""
+    lacking = ["score", "q", "genes", "reactions", "compounds"]
+    return replace(
+        run,
+        network=replace(run.network, drawings={}),
+        regions=run.regions.drop(columns=lacking, errors="ignore"),
+        mapping=run.mapping.drop(columns="feature"),
+        values=pd.DataFrame(),
+        group_means=pd.DataFrame(),
+        sample_scores=pd.DataFrame(),
+    )
+
+
+@pytest.fixture(scope="session")
 def runs(chain):
     """A small simulated run of every kind."""
     table, samples = experiment(shifts=SHIFTS)
@@ -57,23 +98,22 @@ def runs(chain):
         return ep.analyze_metabolites(table, samples, apart, control=control, **QUICK, **options)
 
     usual = genes(network=chain)
-    first = usual.genes.index == usual.drivers.index[0]
+    levels, _ = experiment(shifts=dict.fromkeys(range(40, 47), 3.0) | dict.fromkeys([47, 48], -3.0))
+    levels.index = [f"C{k:05}" for k in range(len(levels))]
+    by_map = ep.pathway_sets(chain, of="compounds")
+    compounds = ep.analyze_metabolites(levels, samples, by_map, network=chain, control="a", **QUICK)
     return {
         "genes": usual,
         "no network": genes(),
         "empty": genes(noise, network=chain),
-        "published": genes(published=True),
+        "published": genes(published=True, network=chain),
         "numeric": genes(samples=numeric, control=None, phenotype="dose"),
-        "groups": genes(*experiment("aaabbbccc", shifts=SHIFTS)),
-        "many samples": genes(*experiment("ab" * 150, shifts=SHIFTS)),
+        "groups": genes(*experiment("aaabbbccc", shifts=SHIFTS), network=chain),
+        "many samples": genes(*experiment("ab" * 500, shifts=SHIFTS), network=chain),
         "ranked": genes(ranking, None, None, ranked=True, network=chain),
-        "one driver": replace(
-            usual,
-            genes=usual.genes.assign(driver=first),
-            regions=usual.regions.loc[usual.genes["region"][first]],
-        ),
-        "all drivers": replace(usual, genes=usual.genes.assign(driver=True)),
+        "format 1": as_format_1(usual),
         "metabolites": metabolites(),
+        "compounds": compounds,
         "no phenotype": metabolites(samples=None, control=None),
         "unrelated": metabolites(noise),
         "welch": metabolites(select="welch"),

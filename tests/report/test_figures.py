@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -10,25 +9,20 @@ from scipy import sparse
 
 import eigenpath as ep
 from eigenpath.errors import InputError
-from eigenpath.report import cards, save_figures, set_figures
+from eigenpath.report import heatmap, set_figures
 from eigenpath.report.network_layout import layout
 from eigenpath.report.text import fold_change, text_width, wrap
 
 
 def text_of(figure):
-    svg = etree.fromstring(figure._repr_svg_().encode())
+    svg = etree.fromstring(figure.svg().encode())
     assert not list(svg.iter("{*}script"))
     return " ".join(svg.itertext())
 
 
-def shapes(run):
-    return {each["name"]: each["values"] for each in run.figures()["pathways"].spec["data"]}
-
-
 def test_figures_are_saved_as_svg_and_png(runs, tmp_path):
     figure = runs["genes"].figures()["pathways"]
-    save_figures({"view": figure}, tmp_path / "new")
-    assert (tmp_path / "new/view.png").read_bytes().startswith(b"\x89PNG")
+    assert figure.save(tmp_path / "new/view.png").read_bytes().startswith(b"\x89PNG")
     assert "g045" in figure.save(tmp_path / "view.SVG").read_text("utf-8")
     with pytest.raises(InputError, match=r"\.svg or \.png"):
         figure.save(tmp_path / "view.pdf")
@@ -37,35 +31,45 @@ def test_figures_are_saved_as_svg_and_png(runs, tmp_path):
 
 
 def test_odd_names_stay_text_in_files(odd_run, odd_names):
-    texts = {name: text_of(figure) for name, figure in odd_run.figures().items()}
-    for figure in ("pathways", "enrichment"):
-        assert not [name for name in odd_names if name not in texts[figure]]
-    assert all(name in texts["running_sums"] for name in odd_run.sets["name"].head(6))
+    texts = {name: "".join(text_of(each).split()) for name, each in odd_run.figures().items()}
+    for figure in ("enrichment", "scores", "heatmap_R1"):
+        assert not [name for name in odd_names if name.replace(" ", "") not in texts[figure]]
 
 
-def test_the_view_draws_the_edges_of_the_runs_graph(runs):
+def test_the_volcano_names_the_strongest_and_keeps_every_member_of_a_region(runs):
     run = runs["genes"]
-    links = {(hit, link["pathway"]) for link in shapes(run)["links"] for hit in link["hits"]}
-    assert set(map(frozenset, links)) == set(map(frozenset, run.view().edges))
+    points, _, names = (each["data"]["values"] for each in run.figures()["volcano"].spec["layer"])
+    assert set(run.genes.index[run.genes["region"] != ""]) <= set(points[0]["feature"])
+    genes = run.genes.loc[points[0]["feature"]]
+    assert points[0]["x"] == pytest.approx(genes["log2_fold_change"].tolist(), abs=1e-4)
+    assert points[0]["y"] == pytest.approx((-np.log10(genes["p"])).tolist(), abs=0.01)
+    assert [run.genes["name"][run.genes["p"].idxmin()]] in [each["lines"] for each in names]
 
 
-def test_up_is_red_down_is_blue_and_no_value_is_neither(runs):
-    def pills(run):
-        svg = etree.fromstring(run.figures()["pathways"]._repr_svg_().encode())
-        [group] = svg.xpath("//*[contains(@class, 'pills')]")
-        return zip(shapes(run)["hits"], group, strict=True)
-
-    for hit, pill in pills(runs["genes"]):
-        red, _, blue = map(int, pill.get("fill")[4:-1].split(","))
-        assert (red > blue) == (hit["tip"]["direction"] == "up")
-    for hit, pill in pills(runs["ranked"]):
-        assert pill.get("fill") == "white" and pill.get("stroke-dasharray")
-        assert hit["lines"][-1][-1] == {"up": "↑", "down": "↓"}[hit["tip"]["direction"]]
+def test_a_ranking_without_p_values_is_plotted_by_rank(runs):
+    assert runs["ranked"].figures()["volcano"].spec["description"] == "Ranking"
 
 
-def test_namesakes_stay_apart(runs):
-    run = replace(runs["genes"], genes=runs["genes"].genes.assign(name="same"))
-    assert len({tuple(hit["lines"]) for hit in shapes(run)["hits"]}) == len(run.drivers)
+def test_a_heatmap_has_each_samples_z_score(runs):
+    run = runs["genes"]
+    rows = run.figures()["heatmap_R1"].spec["layer"][0]["data"]["values"]
+    assert {row["feature"] for row in rows} == set(run.genes.index[run.genes["region"] == "R1"])
+    for row in rows:
+        values = run.values.loc[row["feature"]]
+        assert row["z"] == pytest.approx(((values - values.mean()) / values.std()).tolist(), abs=0.051)
+
+
+def test_a_thousand_samples_share_columns_only_within_their_group(runs):
+    cells, bar = runs["many samples"].figures()["heatmap_R1"].spec["layer"]
+    groups = np.array(bar["data"]["values"][0]["code"])
+    assert len(groups) == heatmap.MOST_COLUMNS
+    for row in cells["data"]["values"]:
+        assert len(set(np.sign(row["z"]) * (2 * groups - 1))) == 1
+
+
+def test_samples_are_named_in_their_components(runs):
+    text = text_of(runs["genes"].figures()["scores"])
+    assert all(sample in text for sample in runs["genes"].scores.index)
 
 
 def test_a_running_sum_peaks_at_the_enrichment_score(runs):
@@ -119,30 +123,9 @@ def test_wrapping_loses_nothing_and_fits(text):
     assert max(text_width(line, 11) for line in lines) <= 60 + 1e-9
 
 
-@given(
-    st.lists(
-        st.tuples(st.text("aW -", max_size=60), st.sets(st.sampled_from("abcdefghijklmnopqrst"))),
-        min_size=1,
-        max_size=30,
-    )
-)
-def test_nothing_on_a_card_overlaps_and_no_link_is_lost(entries):
-    hits = [cards.Hit(str(k), name, ("a", *maps), "up") for k, (name, maps) in enumerate(entries)]
-    titles = {id: f"{id} word" * (ord(id) % 9) for hit in hits for id in hit.pathways}
-    card = cards.linked_card("A region", hits, titles, ["a"])
-    boxes = [(p["x"], p["y"], p["x"] + p["w"], p["y"] + p["h"]) for p in card.hits]
-    for node in card.pathways:
-        half = 6 * len(node["lines"])
-        boxes.append((node["x"], node["y"] - half, card.width, node["y"] + half))
-    for one, other in combinations(boxes, 2):
-        assert any(one[k + 2] <= other[k] or other[k + 2] <= one[k] for k in (0, 1))
-    assert all(x >= 0 and y >= card.top - 0.1 and foot <= card.height for x, y, _, foot in boxes)
-    assert len(card.pathways) <= cards.MOST_PATHWAYS
-    maps = {node["id"]: node["maps"] for node in card.pathways}
-    for hit in hits:
-        linked = [link["pathway"] for link in card.links if hit.id in link["hits"]]
-        assert set(hit.pathways) <= {id for node in linked for id in maps[node]}
+def test_a_locant_stays_with_its_group():
+    assert wrap("alpha-D-Glucose 6-phosphate", 100) == ["alpha-D-Glucose", "6-phosphate"]
 
 
 def test_fold_changes_are_signed():
-    assert list(map(fold_change, [1, -1, 5, np.nan])) == ["+2.00", "−2.00", "+32", "–"]
+    assert list(map(fold_change, [1, -1, 5, np.nan])) == ["+2.0", "−2.0", "+32", "–"]
