@@ -199,7 +199,7 @@ def _layout(nodes: Sequence[_Node], links: Sequence[_Link]) -> Layout:
 
 
 def _cofactors(steps: Sequence[Step], members: Collection[str]) -> set[str]:
-    """Compounds such as CoA, which stand beside a less used compound in three or more steps.
+    """Compounds such as CoA, which many steps use, and nearly always beside a less used one.
 
     Each such step gets a small copy, in place of a long line to one hub.
     """
@@ -211,9 +211,8 @@ def _cofactors(steps: Sequence[Step], members: Collection[str]) -> set[str]:
         for compound in side
         if uses[compound] > min(uses[each] for each in side)
     )
-    return {
-        compound for compound, count in beside.items() if count >= 3 and compound not in members
-    }
+    hubs = {id for id, count in beside.items() if count >= 3 and count > 0.75 * uses[id]}
+    return hubs.difference(members)
 
 
 def _reachable(starts: Iterable[_Node], onward: Callable[[_Node], list[_Node]]) -> set[_Node]:

@@ -131,11 +131,13 @@ def _main_steps(steps: list[Step], members: Sequence[str]) -> list[Step]:
     for member in members:
         if len(chosen) < MOST_STEPS and chosen.isdisjoint(steps_of[member]):
             chosen.update(way_to_chosen(steps_of[member]))
-    # While there is room, add what hangs on, and first what closes a gap.
+    # While there is room, follow the chains to their ends.
     while len(chosen) < _ALL_STEPS:
-        reached = {compound for index in chosen for compound in steps[index].compounds}
-        others = [index for index in range(len(steps)) if index not in chosen]
-        chosen.add(max(others, key=lambda k: len(reached.intersection(steps[k].compounds))))
+        links = (steps_of[compound] for index in chosen for compound in steps[index].compounds)
+        onward = {index for link in links if len(link) <= 3 for index in link} - chosen
+        if not onward:
+            break
+        chosen.add(min(onward))
     return [steps[index] for index in sorted(chosen)]
 
 
@@ -165,6 +167,9 @@ def _neighbours(
     chosen: list[Step] = []
     for step in sorted(candidates, key=order):
         is_parallel = any(set(step.compounds) <= set(other.compounds) for other in steps)
+        # In a large diagram, a bridge is a long line that says little.
+        if is_bridge(step) and len(steps) > _ALL_STEPS:
+            continue
         if step.products and not is_parallel and not ends.isdisjoint(step.compounds):
             chosen.append(step)
             ends.difference_update(step.compounds)

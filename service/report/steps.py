@@ -38,7 +38,7 @@ class Step:
 def as_steps(reactions: Iterable[Reaction], role: Role = "member") -> list[Step]:
     """A step for the reactions that have the same two sides, and can run the same ways."""
     steps: dict[object, Step] = {}
-    for reaction in reactions:
+    for reaction in sorted(reactions, key=lambda each: not each.reversible):
         carried = set(reaction.substrates).intersection(reaction.products)
         substrates = tuple(each for each in reaction.substrates if each not in carried)
         products = tuple(each for each in reaction.products if each not in carried)
@@ -47,7 +47,10 @@ def as_steps(reactions: Iterable[Reaction], role: Role = "member") -> list[Step]
             substrates = reaction.substrates
         reversible = reaction.reversible or transport
         sides = (substrates, products)
-        key = (frozenset(sides) if reversible else sides, transport)
+        key: object = (frozenset(sides), transport)
+        repeats = key in steps and set(reaction.genes) <= set(steps[key].genes)
+        if not reversible and not repeats:
+            key = sides
         step = steps.get(key, Step((), *sides, (), reversible, transport, role))
         genes = tuple(dict.fromkeys(step.genes + reaction.genes))
         steps[key] = replace(step, reactions=(*step.reactions, reaction.id), genes=genes)
