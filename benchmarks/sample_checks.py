@@ -1,6 +1,6 @@
 """How often the checks of samples fire, and whether faults in the values give false findings.
 
-python benchmarks/sample_checks.py [checks] [faults] [--splits N]
+python benchmarks/sample_checks.py [checks] [faults] [designs] [--splits N]
 """
 
 import argparse
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from protocols import null_split, read_omics, shared_folder, yeast_replicates
+from protocols import null_split, read_omics, shared_folder, yeast_replicates, yeast_shapes
 
 import eigenpath as ep
 from eigenpath.analysis.job import Job
@@ -170,12 +170,49 @@ def measure_faults(shared: Path, splits: int) -> None:
         tally(f"  {title}", trial, splits // 5)
 
 
+def measure_designs(shared: Path, splits: int) -> None:
+    """Real effects that the question is not about must not answer it."""
+    network = ep.read_kgml(shared / "data/kegg/sce-2011")
+    sets, logs = ep.laplacian_sets(network), yeast_replicates(shared)
+    shapes = yeast_shapes(shared).reindex(logs.index).fillna(0)
+
+    def outcome(table: pd.DataFrame, sheet: pd.DataFrame, **options: Any) -> str:
+        run = ep.analyze_genes(table, sheet, sets, network=network, case="b", **options)
+        return "with a region" if len(run.regions) else "quiet"
+
+    def with_real_effect(table: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
+        return table + np.outer(shapes.iloc[:, generator.integers(shapes.shape[1])], where)
+
+    def interaction(n: int) -> str:
+        table, sheet = null_split(logs, 2 * n, generator)
+        sheet["strain"] = ["wt", "mutant"] * 2 * n
+        table = with_real_effect(table, sheet["group"] == "b")
+        return outcome(with_real_effect(table, sheet["strain"] == "wt"), sheet, differs_by="strain")
+
+    def between_subjects() -> str:
+        """Four subjects a group, each with a real replicate's noise, and more at each visit."""
+        table, _ = null_split(logs, 16, generator)
+        subject = np.repeat(np.arange(8), 3)
+        visits = table.iloc[:, 8:] + table.to_numpy()[:, subject] - logs.to_numpy().mean(1)[:, None]
+        columns = {
+            "group": np.where(subject < 4, "a", "b"),
+            "mouse": subject,
+            "visit": [*"xyz"] * 8,
+        }
+        sheet = pd.DataFrame(columns, visits.columns)
+        return outcome(with_real_effect(visits, sheet["visit"] == "z"), sheet, block="mouse")
+
+    print("Null questions beside real effects")
+    for n in (2, 3):
+        tally(f"  an interaction, {n} samples a cell", partial(interaction, n), splits)
+    tally("  between subjects, measured three times", between_subjects, splits)
+
+
 if __name__ == "__main__":
+    measures = {"checks": measure_checks, "faults": measure_faults, "designs": measure_designs}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["checks", "faults"])
+    parser.add_argument("parts", nargs="*", default=list(measures))
     parser.add_argument("--splits", type=int, default=200)
     arguments = parser.parse_args()
     for part in arguments.parts:
-        {"checks": measure_checks, "faults": measure_faults}[part](
-            shared_folder(), arguments.splits
-        )
+        measures[part](shared_folder(), arguments.splits)

@@ -140,6 +140,7 @@ def test_one_odd_spelling_is_a_slip_even_if_it_comes_first():
         ("Batch_ID", "20 20 7 31 20 7 31 44 7", 4),
         ("age", "31 45 52 45 60 38 29 71 66", 2),
         ("batch_size", "31 45 52 45 60 38 29 71 66", 2),
+        ("Age (years)", "31 31 52 52 60 60 60 31 52", 2),
         ("rin", "7.5 7.5 8.1 9 7.5 8.1 9 9 8.1", 2),
     ],
 )
@@ -214,6 +215,7 @@ def test_differs_by_compares_slopes():
         ),
         ("0 + genotype", "genotype[ko] - genotype[wt]", 3.5, "higher in 'ko' than in 'wt'"),
         ("C(genotype, Treatment('wt'))", "C(genotype, Treatment('wt'))", 3.5, "higher in 'ko'"),
+        ("C(hours)", "C(hours)[T.24] - C(hours)[T.6]", 4.5, "higher in '24' than in '6'"),
         ("genotype + hours", "-hours", -3 / 14, "falling with hours"),
         (
             "genotype * hours",
@@ -332,6 +334,7 @@ def test_two_groups_do_not_wait_for_formulaic():
 
 VISITS = sheet_of(
     mouse="1 1 2 2 3 3 4 4 5 5 6 6",
+    mouse_no="1 1 2 2 3 3 " * 2,
     genotype="wt wt wt wt wt wt ko ko ko ko ko ko",
     time="before after " * 6,
 )
@@ -342,6 +345,7 @@ def test_a_question_within_subjects_keeps_every_sample():
         {"case": "after", "differs_by": "genotype", "block": "mouse"},
         {"formula": "genotype * time", "contrast": "genotype:time", "block": "mouse"},
         {"formula": "genotype * time + mouse", "contrast": "genotype:time"},
+        {"formula": "genotype * time + genotype:mouse_no", "contrast": "genotype:time"},
     ):
         design = design_of(VISITS, **options)
         assert (len(design.samples), design.model.df) == (12, 4)
@@ -364,6 +368,7 @@ def test_a_question_between_subjects_counts_each_once():
         {"formula": "genotype * time + mouse", "contrast": "genotype"},
         {"formula": "genotype * time", "contrast": "genotype", "block": "mouse"},
         {"formula": "genotype * time", "contrast": "genotype", "replicate": "mouse"},
+        {"formula": "genotype + genotype:mouse_no + genotype:time", "contrast": "genotype"},
         {"case": "ko", "covariate": "mouse"},
     ],
 )

@@ -178,6 +178,13 @@ def test_metabolites_keep_their_gaps_and_a_repeated_peak_counts_once():
     assert "Set aside as labelled standards: 'valine-d8'." in measured.notes
 
 
+def test_gaps_that_were_filled_with_the_minimum_are_marked():
+    logs, sheet = experiment(genes=40)
+    logs.iloc[0, [1, 6]] = 3
+    marked = prepared(2**logs, sheet, "metabolites").at_floor
+    assert np.argwhere(marked).tolist() == [[0, 1], [0, 6]]
+
+
 def test_isotopologues_add_up_to_their_metabolite():
     logs, sheet = experiment(genes=5)
     pools = 2**logs
@@ -198,7 +205,7 @@ def test_a_silent_probe_does_not_hide_its_gene():
         assert genes.loc["x", ["log2_fold_change", "p", "q"]].tolist() == [2, 2e-6, 4e-6]
 
 
-def test_a_table_is_read_and_matched_once_until_it_changes(tmp_path):
+def test_a_table_is_read_and_matched_once_until_it_changes(tmp_path, monkeypatch):
     table, sheet = experiment("aaabbbccc")
     table.to_csv(file := tmp_path / "table.csv")
 
@@ -206,9 +213,10 @@ def test_a_table_is_read_and_matched_once_until_it_changes(tmp_path):
         return prepare(job_of(file, sheet, members=table.index, control="a", **options)).values
 
     first = values(case="b")
-    reads, matches = cache._read.cache_info().misses, cache._match.cache_info().misses
-    values(case="c")
-    assert (cache._read.cache_info().misses, cache._match.cache_info().misses) == (reads, matches)
+    with monkeypatch.context() as patch:
+        patch.delattr(cache, "read_experiment")
+        patch.delattr(cache, "Features")
+        np.testing.assert_array_equal(values(case="c")[:, :3], first[:, :3])
     (table + 1).to_csv(file)
     np.testing.assert_allclose(values(case="b"), first + 1)
 

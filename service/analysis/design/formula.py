@@ -62,6 +62,15 @@ def columns_in(terms: Iterable[Term]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def marked_as_labels(formula: SimpleFormula) -> set[str]:
+    """The columns that the formula has only as C(column)."""
+    marked, plain = set[str](), set[str]()
+    for factor in (factor for term in formula for factor in term.factors):
+        is_marked = re.match(r"C\((\w+|`[^`]+`)\s*[,)]", factor.expr)
+        (marked if is_marked else plain).update(columns_in([Term([factor])]))
+    return marked - plain
+
+
 def _names_in(node: ast.AST, source: str) -> list[str]:
     if isinstance(node, ast.Name):
         return [node.id]
@@ -88,7 +97,9 @@ def design_matrix(
     except (FormulaicError, TypeError, ValueError) as error:
         raise DesignError(f"--formula cannot be applied to the sheet: {_reason(error)}") from None
     matrix = pd.DataFrame(built.to_numpy(dtype=float), variables.index, built.columns)
-    if (undefined := matrix.columns[~np.isfinite(matrix).all()]).size:
+    if (
+        undefined := matrix.columns[np.flatnonzero(~np.isfinite(matrix.to_numpy()).all(axis=0))]
+    ).size:
         raise DesignError(
             f"--formula: {undefined[0]} is undefined for some samples, as the log of 0 is. "
             "Change the term, or leave those samples out with --where."
@@ -135,7 +146,7 @@ def _restored(aliased: str, names: Sequence[str]) -> str:
 
 
 def _plain(factor: Factor) -> str:
-    return factor.expr.replace("`", "")
+    return str(factor.expr).replace("`", "")
 
 
 def _reason(error: Exception) -> str:

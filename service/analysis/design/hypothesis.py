@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.design.sheet import names_a_subject
 from eigenpath.stats.arrays import Floats
 from eigenpath.stats.linear_model import Model, orthonormal_basis
 
@@ -40,11 +41,12 @@ class Hypothesis:
 
     @cached_property
     def tested(self) -> list[str]:
-        """The variables that the contrast involves, and those that interact with them."""
-        involved = self.weights.columns[self.weights.to_numpy().any(axis=0)]
+        """The variables that the contrast involves, and conditions that interact with them."""
+        involved = self.weights.columns[np.flatnonzero(self.weights.to_numpy().any(axis=0))]
         direct = frozenset().union(*(self.sources[name] for name in involved))
         linked = frozenset().union(*(each for each in self.sources.values() if each & direct))
-        return [name for name in self.variables.columns if name in linked]
+        subjects = set(filter(names_a_subject, linked - direct))
+        return [name for name in self.variables.columns if name in linked - subjects]
 
     @cached_property
     def factors(self) -> list[str]:
@@ -52,12 +54,12 @@ class Hypothesis:
         return [name for name in self.tested if self.variables[name].dtype == "category"]
 
     @cached_property
-    def conditions(self) -> "pd.Series[str]":
+    def conditions(self) -> "pd.Series[Any]":
         """Each sample's levels of the factors, such as "lactate, luminal", as categories."""
         if not self.factors:
             return pd.Series("", self.variables.index, dtype="category")
         levels = self.variables[self.factors].sort_values(self.factors[::-1])
-        names = [", ".join(row) for row in levels.itertuples(index=False)]
+        names = [", ".join(map(str, row)) for row in levels.itertuples(index=False)]
         ordered = pd.CategoricalDtype(list(dict.fromkeys(names)))
         return pd.Series(names, levels.index, dtype=ordered).reindex(self.variables.index)
 
@@ -65,7 +67,9 @@ class Hypothesis:
         labelled = self.variables.select_dtypes("category")
         return {
             "formula": self.formula,
-            "references": {name: labelled[name].cat.categories[0] for name in labelled.columns},
+            "references": {
+                name: str(labelled[name].cat.categories[0]) for name in labelled.columns
+            },
             "weights": {
                 str(effect): {str(name): float(weight) for name, weight in row.items() if weight}
                 for effect, row in self.weights.iterrows()

@@ -49,7 +49,7 @@ def condition_weights(
     """How much each condition's mean adds to the first effect; with `times`, each one's slope."""
     estimator = np.linalg.pinv(hypothesis.model(adjusting_for=()).adjusted_effects)[0]
     by_sample = pd.Series(estimator, hypothesis.variables.index) * times
-    weights = by_sample.groupby(hypothesis.conditions, observed=True).sum()
+    weights: pd.Series[float] = by_sample.groupby(hypothesis.conditions, observed=True).sum()
     return weights[weights.abs() > 1e-9 * by_sample.abs().max()]
 
 

@@ -105,7 +105,7 @@ def plan_design(sheet: pd.DataFrame, options: Options, *, optional: bool = False
     replicates = subjects = None
     if (unit := _units(sheet, options.replicate, "--replicate", columns)) is not None:
         if options.formula and block is None and not units.is_nested(unit, hypothesis):
-            _refuse_confounding(hypothesis, unit, options)
+            _refuse_confounding(hypothesis, unit, "--replicate ", options)
         replicates = units.name_replicates(unit, hypothesis)
         hypothesis = units.merged(hypothesis, replicates)
         block = None if block is None else _block_of_replicates(block, replicates)
@@ -125,7 +125,7 @@ def plan_design(sheet: pd.DataFrame, options: Options, *, optional: bool = False
     if subjects is not None:
         comparison += f" The samples of each {subjects.name} were averaged, and count as one."
     last_factor = hypothesis.variables[hypothesis.factors[-1]] if hypothesis.factors else None
-    levels = [] if last_factor is None else list(last_factor.cat.categories)
+    levels = [] if last_factor is None else list(map(str, last_factor.cat.categories))
     several = len(hypothesis.weights) > 1
     return Design(
         samples=_sample_table(hypothesis, block),
@@ -247,7 +247,9 @@ def _testable_model(
 ) -> Model:
     model = _within(hypothesis.model(), block)
     if not model.estimable:
-        _refuse_confounding(hypothesis, block, options)
+        _refuse_confounding(hypothesis, block, "--block ", options)
+    for subjects in units.subjects_in(hypothesis) if options.formula else []:
+        _refuse_confounding(hypothesis, subjects, "", options)
     if options.formula and not is_difference(model):
         raise DesignError(
             f"--contrast {options.contrast!r} tests a level, not a difference, so it would find "
@@ -262,7 +264,7 @@ def _testable_model(
 
 
 def _refuse_confounding(
-    hypothesis: Hypothesis, block: "pd.Series[str] | None", options: Options
+    hypothesis: Hypothesis, block: "pd.Series[str] | None", given_as: str, options: Options
 ) -> None:
     """Stop if the effects cannot be estimated, and name the term that stands in the way."""
     if _within(hypothesis.model(), block).estimable:
@@ -278,7 +280,7 @@ def _refuse_confounding(
     others = [name for name in hypothesis.variables.columns if name not in hypothesis.tested]
     models = {prefix + name: hypothesis.model(adjusting_for=[name]) for name in others}
     if block is not None:
-        models[f"--{'block' if options.block else 'replicate'} {block.name}"] = _within(bare, block)
+        models[f"{given_as}{block.name}"] = _within(bare, block)
     alone = [term for term, model in models.items() if not model.estimable]
     raise DesignError(
         f"The comparison is confounded with {' and '.join(alone or models)}: the data cannot tell "

@@ -16,6 +16,10 @@ _SUBJECTS = {
     "animal", "block", "cage", "donor", "individual", "litter", "mouse", "pair", "participant",
     "patient", "person", "rat", "subject", "volunteer",
 }  # fmt: skip
+_QUANTITIES = {
+    "age", "bmi", "concentration", "dose", "height", "hours", "mass", "minutes", "ph", "rin",
+    "temperature", "weight", "years",
+}  # fmt: skip
 _NUMBERING = {"code", "id", "name", "no", "nr", "num", "number"}
 
 
@@ -125,10 +129,11 @@ def looks_like_codes(column: "pd.Series[str]") -> bool:
     """Whether a column's numbers are whole, and each stands for several samples.
 
     Among consecutive numbers, as of batches 1, 2 and 3, some may stand for a single sample.
+    A heading such as `age` or `dose` says that they are quantities all the same.
     """
     sizes = numbers(column).value_counts(dropna=False)
     codes = sizes.index.to_numpy()
-    if not (codes == codes.round()).all():
+    if not (codes == codes.round()).all() or _QUANTITIES.intersection(words(str(column.name))):
         return False
     consecutive = codes.max() - codes.min() + 1 == len(codes)
     return bool(sizes.min() > 1 or (consecutive and sizes.median() > 1))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,13 +71,9 @@ def from_formula(sheet: pd.DataFrame, options: Options) -> Specification:
     columns = {name: labels(sheet, name, "--formula") for name in formulas.columns_in(formula)}
     used, notes = _complete_samples(sheet, columns.values(), options)
     variables = pd.DataFrame(index=used)
+    marked = formulas.marked_as_labels(formula)
     for name, column in columns.items():
-        if sheets.holds_labels(column[used]):
-            control = sheets.spelling(options.control or "", column[used])
-            levels = sorted(set(column[used]), key=lambda level: (level != control, level))
-            variables[name] = _factor(column[used], levels)
-        else:
-            variables[name] = sheets.quantities(column[used])
+        variables[name] = _formula_variable(column[used], name in marked, options.control)
     if options.control and not any(
         sheets.spelling(options.control, variables[name].astype(str)) for name in columns
     ):
@@ -105,6 +102,20 @@ def quoted(name: str) -> str:
     return name if re.fullmatch(r"[^\W\d]\w*", name) else f"`{name}`"
 
 
+def _formula_variable(
+    column: "pd.Series[Any]", marked_as_labels: bool, control: str | None
+) -> "pd.Series[Any]":
+    if marked_as_labels and column.str.fullmatch(r"-?\d{1,18}").all():
+        column = column.astype(int)
+    elif marked_as_labels or sheets.holds_labels(column):
+        sheets.refuse_ambiguous(column, column.unique())
+    else:
+        return sheets.quantities(column)
+    first = sheets.spelling(control or "", column.astype(str))
+    levels = sorted(set(column), key=lambda level: (str(level) != first, level))
+    return column.astype(pd.CategoricalDtype(levels))
+
+
 def _complete_samples(
     sheet: pd.DataFrame, columns: Iterable["pd.Series[str]"], options: Options
 ) -> tuple["pd.Index[str]", list[str]]:
@@ -123,12 +134,12 @@ def _complete_samples(
     return used.rename("sample"), notes
 
 
-def _factor(column: "pd.Series[str]", levels: Sequence[str]) -> pd.Categorical:
+def _factor(column: "pd.Series[str]", levels: Sequence[str]) -> "pd.Series[Any]":
     sheets.refuse_ambiguous(column, levels)
-    return pd.Categorical(column, levels)
+    return column.astype(pd.CategoricalDtype(list(levels)))
 
 
-def _covariate(column: "pd.Series[str]", notes: list[str]) -> "pd.Categorical | pd.Series[float]":
+def _covariate(column: "pd.Series[str]", notes: list[str]) -> "pd.Series[Any]":
     """Levels fit whatever a slope would, so numbers that may be codes are safe as levels."""
     if not sheets.holds_labels(column):
         values = sheets.quantities(column)

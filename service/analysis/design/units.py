@@ -23,6 +23,17 @@ def is_nested(unit: "pd.Series[str]", hypothesis: Hypothesis) -> bool:
     return tested.empty or bool((tested.groupby(unit).nunique() == 1).all(axis=None))
 
 
+def subjects_in(hypothesis: Hypothesis) -> list["pd.Series[str]"]:
+    """The subjects that a formula adjusts for. In `group:subject`, each group has its own."""
+    found = []
+    for name in filter(names_a_subject, hypothesis.variables.columns.difference(hypothesis.tested)):
+        terms = [each for each in hypothesis.sources.values() if name in each]
+        within = hypothesis.variables[sorted(frozenset([name]).union(*terms))]
+        labels = within.select_dtypes("category").astype(str)
+        found.append(labels.agg(", ".join, axis=1).rename(name))
+    return found
+
+
 def merged(hypothesis: Hypothesis, into: "pd.Series[str]") -> Hypothesis:
     """The hypothesis for means of samples. If y = Xβ + noise, the same holds of rows' means."""
     matrix = hypothesis.matrix.groupby(into).mean().rename_axis("sample")

@@ -29,9 +29,8 @@ PSEUDOCOUNT = 0.5
 _MANY_ZEROS = 0.05
 
 
-def log_expression(table: Floats, rows: Rows, design: Design, scale: Scale | None) -> Normalised:
+def log_expression(table: Floats, rows: Rows, design: Design, scale: Scale) -> Normalised:
     """Normalise on the whole table, then merge the `rows` of each gene."""
-    assert scale is not None
     if scale == "counts":
         return _from_counts(table, rows, design)
     steps: list[str] = []
@@ -130,7 +129,7 @@ def _from_intensities(table: Floats, design: Design, steps: list[str]) -> tuple[
 
 def _zeros_mean_missing(logs: Floats, zeros: Flags, design: Design) -> bool:
     # Intensities come in any unit, so the upper quarter always counts as far from zero.
-    raised = logs + max(0, FAR_FROM_ZERO - np.nanquantile(logs, 0.75))
+    raised = logs + max(0, FAR_FROM_ZERO - float(np.nanquantile(logs, 0.75)))
     return zeros_lie_apart(logs) or zeros_are_dropouts(raised, zeros, design.column_masks)
 
 

@@ -11,9 +11,8 @@ from eigenpath.request.options import Scale
 from eigenpath.stats.arrays import Floats
 
 
-def log_intensities(table: Floats, rows: Rows, design: Design, scale: Scale | None) -> Normalised:
+def log_intensities(table: Floats, rows: Rows, design: Design, scale: Scale) -> Normalised:
     """Merge the `rows` of each metabolite, then normalise on the metabolites that are detected."""
-    assert scale is not None
     logged = scale not in ("counts", "linear")
     steps: list[str] = []
     if logged:
@@ -39,4 +38,7 @@ def log_intensities(table: Floats, rows: Rows, design: Design, scale: Scale | No
         )
     outcomes = np.select([~detected, ~varies(logs)], ["mostly missing", "constant"], USED)
     levels = log_steps.levels_to_remove(logs[outcomes == USED], design, steps, logged=logged)
-    return Normalised(logs - levels, outcomes, scale if logged else "linear", False, steps)
+    lowest = logs == np.fmin.reduce(logs, axis=1, keepdims=True)
+    at_floor = lowest & (lowest.sum(axis=1, keepdims=True) > 1)
+    scale = scale if logged else "linear"
+    return Normalised(logs - levels, outcomes, scale, False, steps, at_floor=at_floor)

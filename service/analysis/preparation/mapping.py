@@ -37,9 +37,9 @@ class Rows:
                 by_feature.setdefault(feature, []).append(row)
         features = sorted(by_feature)
         groups = [by_feature[feature] for feature in features]
-        feature = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        positions = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         rows = np.fromiter(chain.from_iterable(groups), dtype=int)
-        return cls(features, feature, rows, are_parts)
+        return cls(features, positions, rows, are_parts)
 
     @cached_property
     def counts(self) -> Integers:

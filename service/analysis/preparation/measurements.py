@@ -21,7 +21,7 @@ from eigenpath.errors import DesignError, InputError
 from eigenpath.readers.replicates import are_single_cells
 from eigenpath.request.options import Scale
 from eigenpath.results.record import FoldChanges
-from eigenpath.stats.arrays import Floats
+from eigenpath.stats.arrays import Flags, Floats
 
 _FOLD_CHANGES: dict[Scale, FoldChanges] = {"zscore": "standard deviations", "log": "assumed log2"}
 
@@ -35,6 +35,8 @@ class Measurements:
     """Those features by the design's samples, in log2, and NaN where missing."""
     unmerged: Floats | None
     """The table's own rows that pass the filter, if they differ from the features."""
+    at_floor: Flags | None
+    """For metabolites, which `values` were tied at their feature's least before normalisation."""
     annotations: pd.DataFrame
     """The text columns of the input table, for each of its rows."""
     mapping: pd.DataFrame
@@ -62,22 +64,23 @@ class Measurements:
         }
 
 
-def prepare(job: Job, normalise: Normaliser | None = None) -> Measurements:
-    """Read the job's table, plan its design, match its rows, normalise it and check its samples."""
+def prepare(job: Job, as_published: Normaliser = published_expression) -> Measurements:
+    """Read the job's table, plan its design, match its rows, normalise it and check its samples.
+
+    With `--published`, the values are prepared by `as_published` instead.
+    """
     options, of_genes = job.options, job.request.kind == "genes"
     experiment, features = read_and_match(job)
     design = plan_design(experiment.samples, options, optional=not of_genes)
     whole_table = experiment.values.to_numpy()
     table = whole_table[:, experiment.values.columns.get_indexer(design.columns)]
     if options.published:
-        normalised = (normalise or published_expression)(
-            table, features.rows, design, options.scale
-        )
+        normalised = as_published(table, features.rows, design, options.scale)
     else:
         if of_genes and not options.replicate:
             _refuse_single_cells(table)
         scale = options.scale or find_scale(table, whole_table)
-        normalise = normalise or (log_expression if of_genes else log_intensities)
+        normalise = log_expression if of_genes else log_intensities
         normalised = normalise(table, features.rows, design, scale)
 
     used = normalised.outcomes == USED
@@ -101,6 +104,7 @@ def prepare(job: Job, normalise: Normaliser | None = None) -> Measurements:
         features=described,
         values=values,
         unmerged=normalised.unmerged,
+        at_floor=None if normalised.at_floor is None else normalised.at_floor[used],
         annotations=experiment.annotations,
         mapping=features.mapping(normalised.outcomes),
         scale=normalised.scale,

@@ -8,7 +8,7 @@ import numpy as np
 from eigenpath.analysis.design.plan import Design
 from eigenpath.analysis.preparation.mapping import Rows
 from eigenpath.request.options import Scale
-from eigenpath.stats.arrays import Floats
+from eigenpath.stats.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Normalised:
     unmerged: Floats | None = None
     """The table's own rows that pass the filter, if they differ from the features in use."""
     warnings: list[str] = field(default_factory=list)
+    at_floor: Flags | None = None
+    """Which values were their feature's least and tied, as when gaps are filled with it."""
 
 
 Normaliser = Callable[[Floats, Rows, Design, Scale | None], Normalised]

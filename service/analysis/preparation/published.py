@@ -19,7 +19,7 @@ def published_expression(
 ) -> Normalised:
     """Logs are taken as they are. Anything else is normalised by the median of ratios."""
     scale = scale or detect_scale(table)
-    offset, floor = 0.0, np.finfo(float).tiny
+    offset, floor = 0.0, float(np.finfo(float).tiny)
     if scale in ("counts", "linear"):
         table = table / size_factors(table, design.columns)
         steps = ["The values were normalised by the median of ratios and logged."]
