@@ -24,7 +24,7 @@ _OTHER_DATABASES = {"ensembl": "Ensembl", "up": "UniProt", "refseq": "RefSeq", "
 _ENSEMBL = re.compile(r"(ENS[A-Z]*\d{11})(?:\.\d+)?")
 # One gene under two ids: `TP53|7157`, `TP53 (7157)`, `ENSG00000141510.17_TP53`.
 _SAME_GENE = re.compile(r"\|| \(|\)$|(?<=\d{11})(?:\.\d+)?_(?!PAR_Y)")
-_GFF_PREFIX = re.compile(r"(?:gene|rna|transcript)[-:](?!gene|rna|transcript)")
+_GFF_PREFIX = re.compile(r"(?:gene|rna|transcript)[-:](?!\s|gene|rna|transcript)")
 # NCBI's stand-in for the symbol that a gene does not have.
 _UNNAMED = re.compile(r"LOC\d+")
 # An organism's own part of a locus tag, as in `Dmel_CG8094`, is left out by its community.
@@ -114,7 +114,8 @@ class GeneLookup(NetworkLookup):
             return UNKNOWN
         if transcript := _TRANSCRIPT.fullmatch(key):
             id = self._ids.get(transcript[1]) or self._short_ids.get(transcript[1])
-            return Assignment((id,), self.own_id) if id else UNKNOWN
+            if id:
+                return Assignment((id,), self.own_id)
         return self._find_composite(label)
 
     def _find_id(self, key: str) -> Assignment:
@@ -168,13 +169,21 @@ class GeneLookup(NetworkLookup):
         return Assignment(tuple(ids), how) if ids else UNKNOWN
 
     @cached_property
+    def _ids(self) -> dict[str, str]:
+        ids = super()._ids
+        # R writes YAL067W-A as YAL067W.A.
+        return {key.replace("-", "."): id for key, id in ids.items() if "-" in key} | ids
+
+    @cached_property
     def _short_ids(self) -> dict[str, str]:
-        """The network's ids as people and programs shorten them."""
-        tags = {key[6:]: ids[0] for key, ids in self._xrefs.items() if key.startswith("locus:")}
+        """The network's ids, by their locus tags without the organism's part."""
+        tags = {
+            key.removeprefix("locus:"): ids[0]
+            for key, ids in self._xrefs.items()
+            if key.startswith("locus:")
+        }
         short = {}
         for key, id in (tags | self._ids).items():
-            if "-" in key:  # R writes YAL067W-A as YAL067W.A
-                short[key.replace("-", ".")] = id
             if "_" in key and (tag := _LOCUS_TAG.fullmatch(key)):
                 short[tag[1]] = id
         return short

@@ -36,6 +36,8 @@ def first(label, network, **options):
         ("CCC3 (103)", ["103"], "several names"),
         ("OLD1|103", ["103"], "KEGG id"),
         ("gene-YAL1W-A", ["YAL1W-A"], "KEGG id"),
+        ("toy:YAL1W.A", ["YAL1W-A"], "KEGG id"),
+        ("CCC3|ENSG00000000103.17", ["103"], "symbol"),
         ("gene:CCC3", ["103"], "symbol"),
         ("LOC103", ["103"], "NCBI id"),
     ],
