@@ -127,15 +127,15 @@ def unusual_form(skeleton: str) -> str | None:
 
 
 def everyday_synonyms(name: str) -> list[str]:
-    """The plain names that `synonyms.txt` lists on one line with this one."""
+    """The plain names that `synonyms.tsv` lists on one line with this one."""
     [spelling] = spellings([name])
     return _synonyms_by_spelling().get(spelling, [])
 
 
 @cache
 def _synonyms_by_spelling() -> dict[str, list[str]]:
-    text = files(__package__).joinpath("synonyms.txt").read_text(encoding="utf-8")
-    groups = [plain(line).split("; ") for line in text.splitlines() if line[:1] not in ("", "#")]
+    text = files(__package__).joinpath("synonyms.tsv").read_text(encoding="utf-8")
+    groups = [plain(line).split("\t") for line in text.splitlines() if line[:1] not in ("", "#")]
     return {spelling: names for names in groups for spelling in spellings(names)}
 
 
