@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from eigenpath.loader.network import Members, Network
 from eigenpath.sets.laplacian import adjacency
-from eigenpath.stats.arrays import Floats, Sets
+from eigenpath.stats.arrays import Floats, Integers, Sets
 from eigenpath.stats.membership import Membership
 
 
@@ -81,17 +82,37 @@ def _mean_distance(distances: Floats) -> float:
 
 def _distances(members: list[str], network: Network, of: Members) -> Floats:
     """Members by members, and 0 where there is no path."""
-    from scipy.sparse.csgraph import shortest_path
-
     distances = np.zeros((len(members), len(members)), dtype=np.float32)
     if network.links(of):
         nodes, neighbours = adjacency(network)
         position = {id: index for index, (id, kind) in enumerate(nodes) if kind == of}
         linked = [index for index, id in enumerate(members) if id in position]
         sources = np.array([position[members[index]] for index in linked], dtype=int)
-        found = shortest_path(neighbours, unweighted=True, indices=sources)[:, sources]
-        distances[np.ix_(linked, linked)] = np.nan_to_num(found, posinf=0)
+        distances[np.ix_(linked, linked)] = _path_lengths(neighbours, sources)
     return distances
+
+
+def _path_lengths(neighbours: sparse.csr_array, sources: Integers) -> Integers:
+    """Between each two sources, and 0 where there is no path.
+
+    This searches breadth-first from all sources at once. Each node has a bit for each source.
+    """
+    count = len(sources)
+    words = -(-count // 64)
+    frontier = np.zeros((neighbours.shape[0], words), dtype=np.uint64)
+    frontier[sources] = np.packbits(np.eye(count, 64 * words, dtype=bool), axis=1).view(np.uint64)
+    reached = frontier.copy()
+    lengths = np.zeros((count, count), dtype=np.int32)
+    length = 0
+    while frontier.any():
+        length += 1
+        frontier = np.bitwise_or.reduceat(frontier[neighbours.indices], neighbours.indptr[:-1])
+        frontier &= ~reached
+        reached |= frontier
+        if (arrivals := frontier[sources]).any():
+            arrived = np.unpackbits(arrivals.view(np.uint8), axis=1, count=count)
+            np.putmask(lengths, arrived.view(bool), length)
+    return lengths
 
 
 def _spread(counts: "pd.Series[int]") -> str:
