@@ -1,86 +1,168 @@
-"""Per-gene q-values that borrow strength from each gene's neighbours.
+"""Which genes changed? An empirical-Bayes model of shared noise, effect sizes and neighbours.
 
-A gene whose neighbours moved needs less evidence of its own. How much less is learnt from the
-experiment, and becomes the gene's weight in a weighted Benjamini-Hochberg procedure.
+A gene is unchanged, or has risen or fallen by one of a few sizes. The noise and the sizes are
+fitted together, as in Gerard and Stephens (2020), and a gene's odds of having moved grow with the
+share of its neighbours that did. docs/network-calls.md states the model.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
 from eigenpath.stats.adjust import benjamini_hochberg
-from eigenpath.stats.arrays import Floats
-from eigenpath.stats.membership import Membership
+from eigenpath.stats.arrays import Flags, Floats
+from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.neighbours import Neighbours
-from eigenpath.stats.shared_noise import Pool
+from eigenpath.stats.shared_noise import SharedNoise
 
-# The z of a gene that moved is a mixture of normals: their shares, means and SDs.
-_SHARES, _MEANS, _SDS = np.array([[0.5, 0.35, 0.15], [2.5, 3.5, 5.5], [1.2, 1.4, 2.2]])
-# The z at which a neighbour counts as half moved.
-_HALF_MOVED = 2.25
+FEWEST_GENES = 100
+# The sizes of an effect, in median standard errors, and their relative SD.
+_SIZES = 1.5 * 2 ** np.arange(7, dtype=np.float32)
+_SIZE_SPREAD = 0.4
+_EM_ROUNDS = 6
 # By how much a gene's log odds may rise when all its neighbours have moved.
-_SLOPES = np.array([1.5, 3, 6, 9, 12, 18, 24])
-_LOG_ODDS_AGAINST_SLOPES = 5
-# Neighbours share noise that no factor captures, so weights above 1 are raised to this power.
-_DAMPING = 0.85
-# The part of the error rate that is spent on recognising a response of most genes.
-_WIDESPREAD_SHARE = 0.1
-# Taken off the number of calls, so that a lone call needs twice the evidence.
-_LONE_CALL = 0.5
+_SLOPES = np.array([2, 4, 6, 8], dtype=np.float32)
+# The prior odds at which a neighbour is judged.
+_NEIGHBOUR_ODDS = 0.2
+# The prior's log odds for no response, and for neighbours that tell nothing.
+_SCEPTICISM = 4
+# Genes are not independent, so their joint likelihood is raised to this power.
+_TEMPERING = 0.5
+# Certain calls may not carry a gene whose own error rate is over this multiple of the level.
+_LOCAL_LIMIT = 3
 
 
-def network_q(pool: Pool, membership: Membership | Neighbours) -> Floats:
-    """A q-value for each gene of `pool.fit`, whose rows are the columns of `membership`.
+@dataclass(frozen=True)
+class NetworkCalls:
+    """One value for each gene."""
 
-    With too few genes to tell shared noise from a shared response, these are the plain q-values.
+    q: Floats
+    p: Floats
+    """The gene's own p-value with shared noise removed. It owes nothing to neighbours."""
+
+
+def network_calls(fit: Fit, in_sets: Flags, neighbours: Neighbours) -> NetworkCalls:
+    """A q-value for every row of `fit`. `neighbours` is about the rows that are `in_sets`.
+
+    A gene's local error rate is the posterior chance that it did not move the way that its fold
+    change points. Its q is the mean of the rates up to its own (Newton et al. 2004), and never
+    less than its own one-sided p.
+
+    A table with fewer than `FEWEST_GENES` cannot show its noise, and gets the plain q-values.
     """
-    plain = benjamini_hochberg(pool.fit.p)
-    if not pool.shows_noise:
-        return plain
-    neighbours = membership if isinstance(membership, Neighbours) else Neighbours.of(membership)
-    q = _weighted_q(pool.z, _prior(pool.z, neighbours, pool.fit.directed))
-    if (plain <= 0.1).sum() <= (q <= 0.1).sum():
-        return q
-    return np.asarray(np.minimum(q, plain.clip(pool.widespread_p() / _WIDESPREAD_SHARE)))
+    estimable = np.isfinite(fit.t)
+    if np.count_nonzero(fit.sample_variance[estimable]) < FEWEST_GENES:
+        return NetworkCalls(benjamini_hochberg(fit.p), fit.p)
+    varies = estimable & (fit.explained + fit.sample_variance > 0)
+    noise, ratios, sides = _fit_noise_and_sizes(fit.select(varies))
+
+    inside = in_sets[varies]
+    lifts = sides * _lifts(ratios[:, inside], neighbours, varies[in_sets])
+    chances = np.empty((3, len(inside)))
+    chances[:, inside], chances[:, ~inside] = _chances(
+        [(ratios[:, inside], lifts), (ratios[:, ~inside], sides[None])]
+    )
+    local_rates, rose, fell = chances
+    if fit.directed:
+        local_rates += np.where(fit.t[varies] > 0, fell, rose)
+
+    q, p = np.where([estimable, estimable], 1.0, np.nan)
+    p[varies] = noise.p()
+    q[varies] = np.maximum(_q_values(local_rates), p[varies] / 2).clip(max=1)
+    return NetworkCalls(q, p)
 
 
-def _prior(z: Floats, neighbours: Neighbours, directed: bool) -> Floats:
-    """The chances that each gene rose (first row) and fell, judged by its neighbours.
+def _fit_noise_and_sizes(fit: Fit) -> tuple[SharedNoise, Floats, Floats]:
+    """EM, for the leaks, the spread and the share of the genes that has each size of effect.
 
-    The log odds are linear in the share of the gene's neighbours that moved, either the same way
-    or any way. Intercept, slope and that choice are averaged over their posterior, on a grid.
+    Returns the noise; each gene's likelihood ratios for a rise and for a fall, against no change;
+    and how common rises and falls are, with a mean of 1.
     """
-    sides = np.stack([z, -z]).clip(-9, 9)
-    standard = (sides[..., None] - _MEANS) / _SDS
-    likelihood_ratios = np.exp((sides[..., None] ** 2 - standard**2) / 2) @ (_SHARES / _SDS)
-    same_way = neighbours.means(special.expit(2.5 * (sides.T - _HALF_MOVED))).T
+    noise = SharedNoise.of(fit)
+    errors = noise.unit * noise.standard_errors
+    sizes = np.concatenate([[0], _SIZES, -_SIZES], dtype=np.float32)
+    expected = sizes[:, None] * (np.median(errors) / errors)
+    # A few imagined genes, most of them unchanged, keep every size possible.
+    imagined = np.concatenate([[10], _SIZES[0] / 2 / np.abs(sizes[1:])], dtype=np.float32)
+    shares = imagined / imagined.sum()
+    for rounds_left in reversed(range(_EM_ROUNDS)):
+        ratios = _likelihood_ratios(noise.scores, expected, noise.df)
+        for _ in range(4):  # these steps cost far less than the others
+            counts = shares * (ratios @ (1 / (shares @ ratios))) + imagined
+            shares = counts / counts.sum()
+        if rounds_left:
+            noise = noise.refitted(unchanged=shares[0] / (shares @ ratios))
+    by_side = shares[1:].reshape(2, -1)
+    sides = by_side.sum(axis=1, keepdims=True)
+    side_ratios = np.einsum("sk,skg->sg", by_side / sides, ratios[1:].reshape(*by_side.shape, -1))
+    if fit.directed:  # the wide sizes' tails must not suggest a move against the score
+        against = np.stack([noise.scores[:, 0] < 0, noise.scores[:, 0] > 0])
+        np.minimum(side_ratios, 1, out=side_ratios, where=against)
+    return noise, side_ratios, sides / sides.mean()
+
+
+def _likelihood_ratios(scores: Floats, expected: Floats, df: Floats) -> Floats:
+    """Sizes by genes: Student's density of the scores, over that for the first size, which is 0.
+
+    With several groups, a rise is a move along the scores' first principal axis.
+    """
+    tested = scores.shape[1]
+    axes = np.linalg.eigh(scores.T @ scores).eigenvectors
+    turned = scores @ (axes * np.copysign(1, axes[0]))
+    squares = np.square(turned[:, -1] - expected) + np.square(turned[:, :-1]).sum(axis=1)
+    variances = 1 + np.square(_SIZE_SPREAD * expected)
+    logs = -(df + tested) / 2 * np.log(1 + squares / (df * variances))
+    logs -= tested / 2 * np.log(variances)
+    logs = (logs - logs.max(axis=0)).clip(-40)  # single precision holds the ratios
+    return np.asarray(np.exp(logs - logs[0]))
+
+
+def _lifts(ratios: Floats, neighbours: Neighbours, judged: Flags) -> Floats:
+    """Choices by sides by genes: the factor on a gene's prior odds, from its neighbours alone.
+
+    The first choice is that they tell nothing. In the others, the log is a slope times the share
+    of them that moved, either to the same side or to any.
+    `ratios` are those of the `judged` genes. The others count as unchanged.
+    """
+    odds = np.zeros((len(judged), 2))
+    odds[judged] = _NEIGHBOUR_ODDS * ratios.T
+    shares = neighbours.means(odds / (1 + odds.sum(axis=1, keepdims=True)))
+    same_way = (shares - np.median(shares, axis=0))[judged].T.astype(np.float32)
     any_way = same_way + same_way[::-1]
-    moved = [same_way, any_way] if directed else [any_way]
-    rises = [slope * (share - np.median(share)) for share in moved for slope in _SLOPES]
-    lifts = np.exp([np.zeros_like(sides), *rises])
-    base_odds = np.exp(np.arange(np.log(0.1 / len(z)), 1.1, 0.75))[:, None, None]
-
-    # These are base odds by lifts by genes.
-    totals = 1 + base_odds * lifts.sum(axis=1)
-    ratios = (1 + base_odds * (lifts * likelihood_ratios).sum(axis=1)) / totals
-    evidence = np.log(ratios).sum(axis=2, keepdims=True)
-    evidence[:, 0] += _LOG_ODDS_AGAINST_SLOPES + np.log(len(rises))
-    base_chances = (special.softmax(evidence) * base_odds / totals).sum(axis=0)
-    return np.asarray((base_chances[:, None] * lifts).sum(axis=0))
+    log_lifts = [slope * share for share in (same_way, any_way) for slope in _SLOPES]
+    return np.exp([np.zeros_like(same_way), *log_lifts])
 
 
-def _weighted_q(z: Floats, prior: Floats) -> Floats:
-    """Benjamini-Hochberg with each gene weighted by its prior odds of moving the way it did.
+def _chances(parts: list[tuple[Floats, Floats]]) -> list[Floats]:
+    """The posterior chances that each gene is unchanged, rose and fell, as three rows.
 
-    Each gene counts towards the expected false calls by its chance of not having moved, as in
-    LAWS (Cai, Sun and Xia 2022), but relative to the median gene's. No q is below its own p.
+    Each part of the table has its likelihood ratios and its lifts. The prior odds are a base times
+    a lift, and both are averaged over their posterior. The bases run from half a gene in the table
+    to most of the genes.
     """
-    unmoved = (1 - prior.sum(axis=0)).clip(0.02)
-    odds = np.select([z > 0, z < 0], list(prior), prior.min(axis=0)) / unmoved
-    weights = odds * np.median(unmoved) / prior.mean()
-    p = 2 * special.ndtr(-np.abs(z))
-    false_calls = len(z) * p / np.minimum(weights, weights**_DAMPING)
-    descending = np.argsort(-false_calls)
-    q = np.empty(len(z))
-    calls = np.arange(len(z), 0, -1) - _LONE_CALL
-    q[descending] = np.minimum.accumulate(false_calls[descending] / calls)
-    return q.clip(p.clip(1e-300), 1)
+    lowest = np.log(0.5 / sum(ratios.shape[1] for ratios, _ in parts))
+    bases = np.exp(np.arange(lowest, 1, 0.75, dtype=np.float32))[:, None, None]
+    # These are bases by lifts by genes.
+    totals = [1 + bases * (lifts * ratios).sum(axis=1) for ratios, lifts in parts]
+    evidence = _TEMPERING * sum(
+        np.log(total / (1 + bases * lifts.sum(axis=1))).sum(axis=2, dtype=float)
+        for total, (_, lifts) in zip(totals, parts, strict=True)
+    )
+    evidence[:, 0] += _SCEPTICISM
+    evidence[0, 0] += _SCEPTICISM
+    posterior = special.softmax(evidence)
+    chances = []
+    for total, (ratios, lifts) in zip(totals, parts, strict=True):
+        weights = posterior if len(lifts) > 1 else posterior.sum(axis=1, keepdims=True)
+        unchanged = weights[..., None] / total
+        moved = ((unchanged * bases).sum(axis=0)[:, None] * lifts).sum(axis=0) * ratios
+        chances.append(np.vstack([unchanged.sum(axis=(0, 1)), moved]))
+    return chances
+
+
+def _q_values(local_rates: Floats) -> Floats:
+    ascending = np.sort(local_rates)
+    means = ascending.cumsum() / np.arange(1, len(ascending) + 1)
+    q = means[np.searchsorted(ascending, local_rates, side="right") - 1]
+    return np.maximum(q, local_rates / _LOCAL_LIMIT)

@@ -1,185 +1,184 @@
-"""Normal scores of genes, less the noise that the genes share.
+"""The noise that genes share, and how much of an effect it explains.
 
 Replicates differ along a few latent factors, such as growth rate or tumour purity, and by chance
 some of each factor leaks into the tested effect. A gene's residuals show its loadings on the
-factors, and a robust regression across genes shows the leaks, as in RUV-4 and CATE.
+factors, and a regression across the unchanged genes shows the leaks, as in RUV-4 and CATE.
+docs/network-calls.md states the model.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from eigenpath.stats.arrays import Floats
-from eigenpath.stats.linear_model import Fit, fit_linear_model, is_testable
+from eigenpath.stats.linear_model import Fit
+from eigenpath.stats.variance_prior import variance_prior
 
-# With fewer genes than are enough, others join them. With fewer than the fewest, nothing is learnt.
-_FEWEST_GENES = 150
-_ENOUGH_GENES = 500
-_MOST_OTHERS = 2000
-_GENES_PER_FACTOR = 20
-# How far the factors outweigh a gene's own noise, as a multiple of how far they typically do.
-_EXPOSURES = np.array([0.03, 0.15, 0.5, 1.5, 5])
-# The mean and SD of min(|z|, 1.5) for a standard normal z.
-_CAP, _CAPPED_MEAN, _CAPPED_SD = 1.5, 0.7393, 0.4815
-_ROTATIONS = 2000
-# Spread evenly over the grid, so that no variance is ruled out for want of an example.
-_PSEUDO_GENES = 6
+_GENES_PER_FACTOR = 30
+_MOST_FACTORS = 50
+# More genes than this add time, and nothing to the factors.
+_ENOUGH_GENES = 3000
+# Factors that d residuals miss may add (4 / d)² of a typical gene's variance, by chance.
+# Some are missed however many residuals there are.
+_MISSED_FACTORS = 4
+_MANY_DF = 12
+# How sharply trust in the unchanged genes falls where their spread passes what chance allows.
+_SHARPNESS = 32
+# Real noise has heavier tails than limma's t, so only this share of the prior's df counts.
+_PRIOR_SHARE = 0.5
 
 
 @dataclass(frozen=True)
-class Pool:
-    """The genes from which the noise is learnt: those of `fit`, then others if these are few."""
+class SharedNoise:
+    """An unchanged gene's effect is `loadings @ leaks`, plus Student's t with variance `spread`.
 
-    fit: Fit
+    Each gene is measured in units of its own noise, which is what the factors leave.
+    """
+
     effects: Floats
-    residuals: Floats
+    """Genes by tested columns."""
+    loadings: Floats
+    """Genes by factors. The last is 1 for every gene."""
+    unit: Floats
+    """Each gene's unit, as a fold change."""
+    total_variance: Floats
+    """Each gene's moderated variance, shared noise included."""
+    gaps: Floats
+    """The share of each gene's residuals that is missing."""
     df: Floats
+    leaks: Floats
+    """Factors by tested columns."""
+    spread: Floats
+    """Tested columns by tested columns."""
+    trust: float
+    """The weight of this estimate, against the noise that the replicates alone suggest."""
 
     @classmethod
-    def of(cls, fit: Fit, background: Floats | None = None) -> "Pool":
-        fits = [fit]
-        if background is not None and len(background) and len(fit.df) < _ENOUGH_GENES:
-            by_level = np.lexsort((background[:, 0], background.mean(axis=1)))
-            others = background[by_level[:: 1 + len(background) // _MOST_OTHERS]]
-            others = others[is_testable(others, fit.model)]
-            if len(others):
-                trend = bool(np.ptp(fit.prior_variance))
-                fits.append(fit_linear_model(others, fit.model, trend=trend))
-        effects, residuals = map(np.vstack, zip(*map(_coordinates, fits), strict=True))
-        return cls(fit, effects, residuals, np.concatenate([part.df for part in fits]))
+    def of(cls, fit: Fit) -> "SharedNoise":
+        """A first estimate, which takes the bulk of the genes for unchanged."""
+        usual, prior_df = _usual_variance(fit.sample_variance, fit)
+        strengths, loadings, own = _factors(fit.residuals / np.sqrt(usual)[:, None], fit.means)
+        own_prior, own_df = _usual_variance(own, fit)
+        own = own_prior + fit.df / (fit.df + own_df) * (own - own_prior)
+        loadings = np.column_stack([loadings / np.sqrt(own)[:, None], np.ones(len(own))])
+        unit = np.sqrt(own * usual)
+        effects = fit.scaled_effects / unit[:, None]
+        d = fit.model.df
+        df = (fit.df + min(prior_df * _PRIOR_SHARE, d)).clip(1)
 
-    @property
-    def shows_noise(self) -> bool:
-        return len(self.df) >= _FEWEST_GENES
+        leaks, misses = _robust_regression(loadings, effects)
+        tested = effects.shape[1]
+        spread = np.median(misses) / (tested * special.fdtri(tested, df.mean(), 0.5))
+        trust = _trust(float(spread), leaks, strengths)
+        df = trust * df + (1 - trust) * fit.total_df.clip(1, 1000)
+        return cls(
+            effects=effects.astype(np.float32),
+            loadings=loadings.astype(np.float32),
+            unit=(unit * fit.unscaled_se.mean(axis=1)).astype(np.float32),
+            total_variance=(fit.variance / unit**2).astype(np.float32),
+            gaps=(1 - fit.df / d).astype(np.float32),
+            df=df.astype(np.float32),
+            leaks=leaks.astype(np.float32),
+            spread=max(float(spread), 1e-6) * np.eye(tested, dtype=np.float32),
+            trust=trust,
+        )
 
     @cached_property
-    def z(self) -> Floats:
-        """`fit.z` less the shared noise, or 0 if that reverses it. Unsigned for several groups."""
-        if not self.shows_noise:
-            return self.fit.z
-        z = _scores(self.effects, _Noise.learn(self.residuals, self.df))[: len(self.fit.df)]
-        return np.where(z * self.fit.z > 0, z, 0) if self.fit.directed else z
+    def standard_errors(self) -> Floats:
+        """Of the adjusted effects. A gene with gaps keeps some of the leak."""
+        kept = self.gaps * np.square(self.leaks).sum(axis=0).mean() * self.total_variance
+        estimated = self.spread.diagonal().mean() + kept
+        return np.asarray(np.sqrt(self.trust * estimated + (1 - self.trust) * self.total_variance))
 
-    @property
+    @cached_property
+    def adjusted(self) -> Floats:
+        """The effects, less the leaks, over their standard errors."""
+        adjusted = self.effects - self.trust * (self.loadings @ self.leaks)
+        return np.asarray(adjusted / self.standard_errors[:, None])
+
+    @cached_property
+    def scores(self) -> Floats:
+        """`adjusted`, with the noise of several tested columns decorrelated."""
+        shape = np.linalg.cholesky(self.spread / self.spread.diagonal().mean())
+        return np.asarray(self.adjusted @ np.linalg.inv(shape).T)
+
     def p(self) -> Floats:
-        return np.asarray(2 * special.ndtr(-np.abs(self.z)).clip(1e-300))
+        """The p-values of the scores, or 1 where removing the leaks has reversed the effect."""
+        mean_squares = np.square(self.scores, dtype=float).mean(axis=1)
+        p = special.fdtrc(len(self.spread), self.df, mean_squares).clip(1e-300)
+        return np.where((self.adjusted * self.effects).sum(axis=1) > 0, p, 1)
 
-    def widespread_p(self) -> float:
-        """The share of rotations that explain as much of the average gene as the effects do.
-
-        A response of most genes looks like a factor, but is larger than shared noise can be.
-        """
-        directions = np.hstack([self.effects, self.residuals])
-        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-        tested = self.effects.shape[1]
-        spread = np.linalg.svdvals(directions)[::-1] ** 2
-        spread = np.pad(spread, (directions.shape[1] - len(spread), 0))
-        draws = np.random.default_rng(0).standard_normal((_ROTATIONS, len(spread), tested))
-        explained = (np.linalg.qr(draws).Q ** 2).sum(axis=2) @ spread
-        return float(np.mean(explained >= (directions[:, :tested] ** 2).sum()))
-
-
-def _coordinates(fit: Fit) -> tuple[Floats, Floats]:
-    """Each gene along the effects and along the residual directions, in units of its prior SD."""
-    unit = np.sqrt(fit.prior_variance)[:, None]
-    shortened = fit.residuals * np.sqrt(fit.df / fit.model.df)[:, None]
-    return fit.scaled_effects / unit, shortened / unit
-
-
-@dataclass(frozen=True)
-class _Noise:
-    """What the residuals say of each gene's own noise and of its exposure to the factors."""
-
-    scores: Floats
-    """Genes by factors: the residuals along each factor."""
-    shares: Floats
-    """Exposures by factors: the part of such a score that is due to the factor."""
-    variances: Floats
-    """A grid of values for a gene's own variance."""
-    posterior: Floats
-    """Genes by exposures by variances."""
-
-    @classmethod
-    def learn(cls, residuals: Floats, df: Floats) -> "_Noise":
-        """Empirical Bayes, with a prior on the grid fitted by maximum likelihood."""
-        scores, excess = _principal_axes(residuals)
-        shapes = 1 + np.outer(_EXPOSURES, excess)
-        squares = scores**2 @ (1 / shapes).T
-        own = squares[:, len(_EXPOSURES) // 2] / df
-        low, high = np.log(np.quantile(own, [0.005, 1]).clip(1e-4))
-        variances = np.exp(np.arange(low - 1, high + 3, 0.5))
-        volumes = np.log(shapes).mean(axis=1)[:, None] + np.log(variances)
-        logs = -0.5 * (squares[:, :, None] / variances + df[:, None, None] * volumes)
-        likelihood = special.softmax(logs.reshape(len(df), -1), axis=1)
-        prior = np.ones(likelihood.shape[1])
-        for _ in range(30):
-            prior = prior * ((1 / (likelihood @ prior)) @ likelihood) + _PSEUDO_GENES / len(prior)
-        posterior = likelihood * prior / (likelihood @ prior)[:, None]
-        factors = excess > 0
-        shares = 1 - 1 / shapes[:, factors]
-        return cls(scores[:, factors], shares, variances, posterior.reshape(logs.shape))
+    def refitted(self, unchanged: Floats) -> "SharedNoise":
+        """One step of EM for the leaks and the spread, given each gene's chance to be unchanged."""
+        tested = len(self.spread)
+        weights = unchanged * (self.df + tested) / (self.df + np.square(self.scores).sum(axis=1))
+        loadings = self.loadings / self.standard_errors[:, None]
+        step = _weighted_regression(loadings, self.adjusted, weights)
+        # A few imagined genes keep the spread invertible.
+        scatter = self.adjusted.T * weights @ self.adjusted + tested * np.eye(
+            tested, dtype=np.float32
+        )
+        spread = self.spread.diagonal().mean() * scatter / (unchanged.sum() + tested)
+        return replace(
+            self,
+            leaks=self.leaks + self.trust * step,
+            spread=self.spread + self.trust * (spread - self.spread),
+        )
 
 
-def _principal_axes(residuals: Floats) -> tuple[Floats, Floats]:
-    """Scores on each axis, and by how much its variance exceeds that of the quietest axes.
+def _trust(spread: float, leaks: Floats, strengths: Floats) -> float:
+    """Near 1 if chance can make noise this large, and near 0 if it must be a broad response.
 
-    Noisy genes are weighted down, so that a few of them cannot make an axis.
+    Leaks and spread together have an F distribution, on the effective number of factors
+    (Box 1954). The spread alone is about the axes' geometric mean, plus what the axes missed.
     """
-    genes, directions = residuals.shape
-    quiet = max(1, directions - genes // _GENES_PER_FACTOR)
-    empty = max(0, directions - genes)
-    if empty:  # in a large cohort, only the directions that the genes span need decomposing
-        residuals = np.linalg.qr(residuals.T).R.T
-    sizes = (residuals**2).sum(axis=1)
+    d, tested = len(strengths), leaks.shape[1]
+    factors = d / np.square(strengths).mean()
+    total = np.square(leaks).sum() / tested + spread
+    largest_total = special.fdtri(factors * tested, factors * d, 0.95)
+    largest_spread = np.exp(np.log(strengths).mean()) + (_MISSED_FACTORS / min(d, _MANY_DF)) ** 2
+    excess = max(total / largest_total, spread / largest_spread, 1e-9)
+    return float(special.expit(-_SHARPNESS * np.log(excess)))
+
+
+def _usual_variance(variances: Floats, fit: Fit) -> tuple[Floats, float]:
+    """The prior variance at each gene's mean, and the prior's degrees of freedom."""
+    varies = variances > 0
+    return variance_prior(variances[varies], fit.df[varies], fit.means[varies], fit.means)
+
+
+def _factors(residuals: Floats, means: Floats) -> tuple[Floats, Floats, Floats]:
+    """The residuals' principal axes, with noisy genes weighted down so that a few cannot make one.
+
+    Returns each axis's variance, relative to the mean; the genes' standardised scores on the
+    strongest axes; and each gene's mean square over all the standardised axes.
+    """
+    genes, axes = residuals.shape
+    count = min(axes, genes // _GENES_PER_FACTOR, _MOST_FACTORS)
+    sample = residuals[np.argsort(means)[:: 1 + genes // _ENOUGH_GENES]]
+    sample = sample[sample.any(axis=1)]
+    sizes = np.square(sample).sum(axis=1)
     for _ in range(3):
-        weights = 1 / (sizes + np.median(sizes) + 1e-12)
-        spread, axes = np.linalg.eigh(residuals.T * weights @ residuals)
-        spread = np.pad(spread, (empty, 0))
-        spread[:quiet] = spread[:quiet].mean()
-        spread = spread.clip(1e-6 * spread[-1] + 1e-12)
-        scores = np.pad(residuals @ axes, ((0, 0), (empty, 0)))
-        sizes = scores**2 @ (1 / spread)
-    return scores, spread / spread[0] - 1
+        strengths, directions = np.linalg.eigh(sample.T / (sizes + np.median(sizes)) @ sample)
+        weak = slice(max(axes - count, 1))
+        strengths[weak] = strengths[weak].mean()
+        strengths = (strengths / strengths.mean()).clip(1e-6)
+        sizes = np.square(sample @ directions) @ (1 / strengths)
+    scores = residuals @ (directions / np.sqrt(strengths))
+    return strengths, scores[:, axes - count :], np.einsum("ij,ij->i", scores, scores) / axes
 
 
-def _scores(effects: Floats, noise: _Noise) -> Floats:
-    """What the leaks leave of each effect, as a normal score averaged over the gene's posterior."""
-    genes, tested = effects.shape
-    loadings = noise.scores * (noise.posterior.sum(axis=2) @ noise.shares)
-    weights = np.sqrt(noise.posterior.sum(axis=1) @ (1 / noise.variances))[:, None]
-    leaks = _robust_regression(loadings * weights, effects * weights)
-    left = effects - noise.scores @ (noise.shares[:, :, None] * leaks)
-    covariances = np.eye(tested) + leaks.T @ (noise.shares[:, :, None] * leaks)
-    distances = (left @ np.linalg.inv(covariances) * left).sum(axis=2)
-    gene, exposure, variance = where = np.nonzero(noise.posterior > 1e-9)
-    squares = distances[exposure, gene] / noise.variances[variance]
-
-    def magnitudes(scale: float) -> Floats:
-        scaled = squares / scale**2
-        tails = special.erfc(np.sqrt(scaled / 2)) if tested == 1 else special.chdtrc(tested, scaled)
-        p = np.bincount(gene, noise.posterior[where] * tails)
-        return np.asarray(-special.ndtri(p.clip(1e-300, 1) / 2))
-
-    # Factors that the residuals do not show widen all the scores. Chance is allowed one SE.
-    widest = _CAPPED_MEAN + _CAPPED_SD / np.sqrt(genes)
-    scale = 1.0
-    for _ in range(50):
-        z = magnitudes(scale)
-        surplus = z.clip(max=_CAP).mean() / widest
-        if surplus < 1.002:
-            break
-        scale *= surplus**1.3
-    return np.copysign(z, (effects - loadings @ leaks)[:, 0]) if tested == 1 else z
+def _robust_regression(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Slopes that the outlying rows do not pull, and each row's squared miss."""
+    misses = np.square(y).sum(axis=1)
+    for _ in range(5):
+        slopes = _weighted_regression(x, y, 1 / (8 * np.median(misses) + misses + 1e-12))
+        misses = np.square(y - x @ slopes).sum(axis=1)
+    return slopes, misses
 
 
-def _robust_regression(x: Floats, y: Floats) -> Floats:
-    """Tukey's biweight, so that the genes that did respond do not pull the slopes."""
-    weights = np.ones(len(y))
-    for _ in range(8):
-        weighted = x.T * weights
-        slopes = np.linalg.lstsq(weighted @ x, weighted @ y)[0]
-        misses = np.linalg.norm(y - x @ slopes, axis=1)
-        weights = (1 - (misses / (7 * np.median(misses) + 1e-12)) ** 2).clip(0) ** 2
-    return slopes
+def _weighted_regression(x: Floats, y: Floats, weights: Floats) -> Floats:
+    weighted = x.T * weights
+    return np.linalg.lstsq(weighted @ x, weighted @ y)[0]

@@ -11,8 +11,8 @@ from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Flags
 from eigenpath.stats.linear_model import Fit, fit_linear_model
 from eigenpath.stats.membership import Membership
-from eigenpath.stats.network_calls import network_q
-from eigenpath.stats.shared_noise import Pool
+from eigenpath.stats.neighbours import Neighbours
+from eigenpath.stats.network_calls import NetworkCalls, network_calls
 
 
 @dataclass(frozen=True)
@@ -24,32 +24,29 @@ class GeneCalls:
     in_sets: Flags
     membership: Membership
     """The sets, over the rows that are `in_sets`."""
-    pool: Pool
+    network: NetworkCalls
+    """Of the same rows as `fit`."""
 
 
 def call_genes(job: Job, measured: Measurements) -> GeneCalls:
-    design, values = measured.design, measured.values
-    fit = fit_linear_model(values, design.model, trend=measured.trend)
-    q = benjamini_hochberg(fit.p)
-
+    """`q` is limma's on the whole table. `network_q` alone decides which genes are `changed`."""
+    design = measured.design
+    fit = fit_linear_model(
+        measured.values, design.model, trend=measured.trend, prior_rows=measured.unmerged
+    )
     in_sets = measured.features.index.isin(job.members)
     membership = Membership.of(job.sets, measured.features.index[in_sets].tolist())
-    background = values[~in_sets & ~np.isnan(values).any(axis=1)]
-    pool = Pool.of(
-        fit_linear_model(values[in_sets], design.model, trend=measured.trend), background
-    )
-    informed_q = q.copy()
-    informed_q[in_sets] = network_q(pool, membership)
+    network = network_calls(fit, in_sets, Neighbours.of(membership))
 
     genes = measured.features.assign(
         direction=np.where(fit.effect < 0, "down", "up"),
         log2_fold_change=fit.effect,
         t=fit.t,
         p=fit.p,
-        q=q,
-        network_q=informed_q,
-        changed=np.minimum(q, informed_q) <= job.cutoffs.fdr,
+        q=benjamini_hochberg(fit.p),
+        network_q=network.q,
+        changed=network.q <= job.cutoffs.fdr,
     )
     if not fit.directed:
-        genes["group"] = np.array(design.groups[1:])[fit.largest_effect]
-    return GeneCalls(genes, fit, in_sets, membership, pool)
+        genes["group"] = np.array(design.effect_names)[fit.largest_effect]
+    return GeneCalls(genes, fit, in_sets, membership, network)

@@ -10,9 +10,9 @@ from eigenpath.analysis.job import Job
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.competitive import random_set_p
+from eigenpath.stats.linear_model import Fit
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.rotation import rotation_p
-from eigenpath.stats.shared_noise import Pool
 
 _SIMES_SHARE = 0.2
 
@@ -23,21 +23,21 @@ def needs_wider_pool(membership: Membership) -> bool:
     return bool(genes < 100 or membership.sizes.max() > genes / 2)
 
 
-def changed_p(genes: Pool, membership: Membership, rotations: int, seed: int) -> Floats:
+def changed_p(fit: Fit, adjusted_p: Floats, membership: Membership) -> Floats:
     """Has each set changed? The smaller of two p-values, with a weighted Šidák correction.
 
     Rotation is exact, but blind to a response that is smaller than the noise that all genes share.
     Simes's test of the genes' p-values, with that noise removed, sees it.
     """
-    tests = rotation_p(genes.fit, membership), simes(genes.p, membership)
+    tests = rotation_p(fit, membership), simes(adjusted_p, membership)
     shares = np.array([[1 - _SIMES_SHARE], [_SIMES_SHARE]])
     return np.asarray(-np.expm1(np.log1p(-np.clip(tests, 0, 1 - 1e-16)) / shares).max(axis=0))
 
 
-def tested_sets(job: Job, calls: GeneCalls, resamples: int) -> pd.DataFrame:
+def tested_sets(job: Job, calls: GeneCalls, resamples: int = 0) -> pd.DataFrame:
     """A set leads if it has changed, and stands out from random sets of its size."""
-    fit, membership, cutoffs = calls.pool.fit, calls.membership, job.cutoffs
-    p = changed_p(calls.pool, membership, resamples, job.options.seed)
+    fit, membership, cutoffs = calls.fit.select(calls.in_sets), calls.membership, job.cutoffs
+    p = changed_p(fit, calls.network.p[calls.in_sets], membership)
     others = calls.fit.t[~calls.in_sets & needs_wider_pool(membership)]
     q = benjamini_hochberg(p)
     pool = np.append(fit.t, others)
