@@ -4,103 +4,166 @@ python benchmarks/faults.py [KILLS]
 """
 
 import random
+import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from harness import scratch_server
+from old_store import CENSUS, ask, replace_with_format_1
 from protocols import shared_folder
 
 import eigenpath as ep
-from eigenpath.server import ManagedServer
-from eigenpath.server.settings import Settings
+from eigenpath.server import Endpoint, ManagedServer
 
-CENSUS = """
-MATCH (node:Eigenpath) WHERE NOT node:Store
-RETURN count(node) AS nodes, sum(COUNT { (node)-->() }) AS edges
-"""
+Command = list[str | Path]
+
 # Imports come first, so that the random moment falls within the command's real work.
 CLIENT = "import eigenpath.cli, eigenpath.client.graph; print(flush=True); eigenpath.cli.main()"
+MIGRATED = "MATCH (store:Store) RETURN store.format, COUNT { ()-[:KEEPS]->() }"
 
 
-def steps(kgml: Path, analysis: list[str | Path]) -> dict[str, list[str | Path]]:
-    return {
-        "load": ["load", kgml, "--name", "faults"],
-        "sets": ["sets", "faults"],
-        "run": ["genes", *analysis, "--network", "faults", "--name", "faults"],
-        "delete": ["runs", "delete", "faults"],
-    }
+@dataclass(frozen=True)
+class Step:
+    command: Command
+    undo: Callable[[], object]
+    """Brings back the state before the command."""
+    state: Callable[[], object]
+    """What the command changes."""
 
 
-def census() -> tuple[int, ...]:
-    with ep.connect() as graph:
-        return tuple(graph.query(CENSUS).iloc[0])
+class Kill(NamedTuple):
+    step: str
+    victim: str
+    left: str
+    """Either "nothing" or the "whole" of the command's work, or else "part" of it."""
+    clean: bool
+    """Whether the client printed no traceback, and the command then worked."""
 
 
-def start(command: list[str | Path]) -> subprocess.Popen[bytes]:
+def server() -> Endpoint:
+    return ManagedServer().start()
+
+
+def census() -> object:
+    return ask(server(), CENSUS)
+
+
+def start(command: Command) -> subprocess.Popen[bytes]:
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     client = subprocess.Popen([sys.executable, "-c", CLIENT, *command], **pipes)
     client.stdout.readline()
     return client
 
 
-def complete(command: list[str | Path]) -> float:
-    client, began = start(command), time.monotonic()
+def complete(*command: str | Path) -> float:
+    """Returns the seconds that the command took."""
+    client, began = start(list(command)), time.monotonic()
     errors = client.communicate()[1]
     assert client.returncode == 0, errors.decode()
     return time.monotonic() - began
 
 
-def kill_at_random(
-    commands: dict[str, list[str | Path]], plan: list[tuple[str, str]], seed: int
-) -> Iterator[tuple[str, str, str]]:
-    """For each (step, victim) of the plan, what the kill left: "nothing" or "whole"."""
-    generator, plan = random.Random(seed), list(plan)
-    states, durations = {}, {}
-    while plan:
-        for step, command in commands.items():
-            before = census()
-            victim = next((each for name, each in plan if name == step), None)
-            if step in states and victim:
-                plan.remove((step, victim))
-                server = ManagedServer(Settings()).start().pid
-                client = start(command)
-                time.sleep(generator.uniform(0, durations[step]))
-                psutil.Process(server if victim == "server" else client.pid).kill()
-                assert b"Traceback" not in client.communicate()[1]
-                time.sleep(1)  # a commit that the client had sent may still land
-                left = census()
-                assert left in (before, states[step]), f"{step}: {left} is half written"
-                yield step, victim, "nothing" if left == before else "whole"
-                durations[step] *= 1.1 if left == before else 0.7  # close in on the commit
-                if step != "delete" or left == before:
-                    complete(command)
-            else:
-                durations[step] = complete(command)
-            assert states.setdefault(step, census()) == census()
-        complete(["unload", "faults"])
+def analysis_steps(kgml: Path, analysis: Command, folder: Path) -> dict[str, Step]:
+    """In order: each step starts from what the one before it made."""
+    run = ["genes", *analysis, "--network", "faults", "--name", "faults"]
+    export = ["runs", "export", "faults", "-o", folder / "export"]
+
+    def unload() -> None:
+        with ep.connect() as graph:
+            graph.unload("faults")
+
+    def reload() -> None:
+        unload()
+        with ep.connect() as graph:
+            graph.load(kgml, "faults")
+
+    def delete() -> None:
+        with ep.connect() as graph:
+            graph.delete_run("faults")
+
+    def export_another_run() -> None:
+        if not (folder / "other").exists():
+            complete(*run, "--pathways", "--name", "faults-other", "-o", folder / "other")
+            complete("runs", "delete", "faults-other")
+        shutil.rmtree(folder / "export", ignore_errors=True)
+        shutil.copytree(folder / "other", folder / "export")
+
+    def files() -> object:
+        return {path.name: path.read_bytes() for path in (folder / "export").glob("[!.]*")}
+
+    def sets() -> object:
+        """The scores that sets are cut from are stored first, and are whole in themselves."""
+        return ask(server(), CENSUS.replace("!Store", "!Store&!Catalogue"))
+
+    return {
+        "load": Step(["load", kgml, "--name", "faults"], unload, census),
+        "sets": Step(["sets", "faults"], reload, sets),
+        "run": Step(run, delete, census),
+        "export": Step(export, export_another_run, files),
+        "delete": Step(["runs", "delete", "faults"], lambda: complete(*run), census),
+    }
+
+
+def migration_step() -> Step:
+    """It erases the database."""
+    return Step(
+        ["runs", "list"],
+        undo=lambda: replace_with_format_1(server()),
+        state=lambda: (ask(server(), MIGRATED), census()),
+    )
+
+
+def kill_at_random(name: str, step: Step, victims: list[str], seed: int) -> Iterator[Kill]:
+    """Interrupt the step once for each victim, "client" or "server". It ends completed."""
+    generator = random.Random(seed)
+    seconds = complete(*step.command)
+    after = step.state()
+    for victim in victims:
+        step.undo()
+        before, server_pid = step.state(), server().pid
+        client = start(step.command)
+        time.sleep(generator.uniform(0.3, 1) * seconds)
+        psutil.Process(server_pid if victim == "server" else client.pid).kill()
+        errors = client.communicate()[1]
+        time.sleep(1)  # a commit that the client had sent may still land
+        state = step.state()
+        left = "whole" if state == after else "nothing" if state == before else "part"
+        seconds *= 1.15 if left == "nothing" else 0.85  # close in on the commit
+        if left != "whole":
+            complete(*step.command)
+        yield Kill(name, victim, left, b"Traceback" not in errors and step.state() == after)
 
 
 def main(kills: int) -> None:
     data = shared_folder() / "data"
     piano = data / "omics/yeast_piano"
     analysis = [piano / "log2_by_orf.tsv.gz", "--samples", piano / "samples.tsv"]
-    commands = steps(
-        data / "kegg/sce-2011", [*analysis, "--group", "oxygen", "--case", "anaerobic"]
-    )
-    cases = list(product(commands, ("client", "server")))
-    plan = [cases[index % len(cases)] for index in range(kills)]
-    with scratch_server():
-        outcomes = Counter(kill_at_random(commands, plan, seed=0))
-    for (step, victim, left), count in sorted(outcomes.items()):
-        print(f"{step:<7}{victim} killed, {left} left: {count}")
-    print(f"{outcomes.total()} kills, and none left anything half written.")
+    analysis += ["--group", "oxygen", "--case", "anaerobic"]
+    outcomes: Counter[Kill] = Counter()
+    with scratch_server() as scratch:
+        replace_with_format_1(server())
+        steps = {"migrate": migration_step()}
+        steps |= analysis_steps(data / "kegg/sce-2011", analysis, scratch.settings.home)
+        for seed, (name, count) in enumerate(Counter(islice(cycle(steps), kills)).items()):
+            # Restarting the server takes most of the time, so it is the victim of one in five.
+            victims = ["server" if number % 5 == 1 else "client" for number in range(count)]
+            outcomes.update(kill_at_random(name, steps[name], victims, seed))
+            print(f"{name}: done", file=sys.stderr)
+    for kill, count in sorted(outcomes.items()):
+        fault = "" if kill.clean else ", and then failed"
+        print(f"{kill.step:<8}{kill.victim} killed, {kill.left} left{fault}: {count}")
+    faults = sum(count for kill, count in outcomes.items() if kill.left == "part" or not kill.clean)
+    print(f"Of {outcomes.total()} kills, {faults} left anything half written or broken.")
+    sys.exit(bool(faults))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 50)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 150)
