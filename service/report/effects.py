@@ -95,8 +95,16 @@ class Effects:
 
     def strength(self, id: str) -> float:
         """The size of the effect, if it is called."""
+        if not self.is_called(id):
+            return 0
         size = abs(self.of(id))
-        return size if self.is_called(id) and not math.isnan(size) else 0
+        return self.limit if math.isnan(size) else size
+
+    def label(self, id: str) -> str:
+        """The effect; or an arrow for a metabolite that one group lacks, which has no size."""
+        if math.isnan(self.of(id)):
+            return "↓" if self.result.features["direction"].iloc[self.rows[id]] == "down" else "↑"
+        return self.text(self.of(id))
 
     @cached_property
     def members(self) -> dict[str, list[str]]:

@@ -1,8 +1,6 @@
 """Each region as a reaction diagram, with the data on it."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -12,16 +10,11 @@ from eigenpath.report import charts
 from eigenpath.report.diagram import reaction_diagram
 from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
+from eigenpath.report.selection import main_steps, neighbours
 from eigenpath.report.steps import Step, along, as_steps, downstream, without_clutter
 from eigenpath.report.text import wrap
 
-MOST_STEPS = 40
-_ALL_STEPS = 12
-"""A region of more steps than this is drawn without those that only repeat its genes."""
-_MOST_NEIGHBOURS = 4
 _MOST_ROWS = 40
-_HUB = 12
-"""A compound of more reactions than this has no neighbour that says where a region lies."""
 
 
 def regions_figure(effects: Effects) -> Figure:
@@ -71,19 +64,19 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
             name = chemistry.name(id)
         else:
             name = effects.names[effects.rows[id]]
-        return f"{name} {effects.text(effects.of(id))}" if effects.strength(id) else name
+        return f"{name} {effects.label(id)}" if effects.is_called(id) else name
 
     def rank(step: Step) -> int:
         return min((ranks.get(id, len(ranks)) for id in step.genes + step.compounds), default=0)
 
     every_step = along(parts.route, sorted(as_steps(parts.reactions), key=rank))
     every_step = [step for step in every_step if step.compounds]
-    steps = _main_steps(every_step, members)
+    steps = main_steps(every_step, members)
     caption = ""
     if len(steps) < len(every_step):
         caption = f"The main {len(steps)} of its {len(every_step):,} steps."
     if chemistry:
-        steps += _neighbours(chemistry, parts, steps, effects)
+        steps += neighbours(chemistry, parts.reactions, steps)
 
     def prominence(gene: str) -> tuple[bool, float, bool, str]:
         return gene not in ranks, -effects.strength(gene), gene not in effects.rows, label(gene)
@@ -101,76 +94,3 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
         other_compounds=[id for id in measured if id not in drawn],
     )
     return scene.figure(effects, f"{region} · {result.regions['name'][region]}", caption, grey=True)
-
-
-def _main_steps(steps: list[Step], members: Sequence[str]) -> list[Step]:
-    """The route and, for each member in turn that is not yet shown, the shortest way to it.
-
-    So an enzyme with many substrates does not fill the page.
-    """
-    if len(steps) <= _ALL_STEPS:
-        return steps
-    steps_of: dict[str, list[int]] = defaultdict(list)
-    for index, step in enumerate(steps):
-        for id in step.genes + step.compounds:
-            steps_of[id].append(index)
-    chosen = {index for index, step in enumerate(steps) if step.role == "route"}
-
-    def way_to_chosen(starts: list[int]) -> list[int]:
-        reached = {compound for index in chosen for compound in steps[index].compounds}
-        ways, seen = [[start] for start in starts], set(starts)
-        for way in ways:  # breadth-first: the list grows as it is read
-            compounds = steps[way[-1]].compounds
-            if not reached.isdisjoint(compounds):
-                return way
-            onward = [index for each in compounds for index in steps_of[each] if index not in seen]
-            seen.update(onward)
-            ways += [[*way, index] for index in onward]
-        return starts[:1]
-
-    for member in members:
-        if len(chosen) < MOST_STEPS and chosen.isdisjoint(steps_of[member]):
-            chosen.update(way_to_chosen(steps_of[member]))
-    # While there is room, follow the chains to their ends.
-    while len(chosen) < _ALL_STEPS:
-        links = (steps_of[compound] for index in chosen for compound in steps[index].compounds)
-        onward = {index for link in links if len(link) <= 3 for index in link} - chosen
-        if not onward:
-            break
-        chosen.add(min(onward))
-    return [steps[index] for index in sorted(chosen)]
-
-
-def _neighbours(
-    chemistry: Chemistry, parts: RegionParts, steps: Sequence[Step], effects: Effects
-) -> list[Step]:
-    """A few steps of the region's own pathways that close its gaps, or continue from its ends."""
-    uses = Counter(compound for step in steps for compound in step.compounds)
-    pathways = Counter(pathway for each in parts.reactions for pathway in each.pathways)
-    main = {pathway for pathway, count in pathways.items() if count >= max(pathways.values()) / 2}
-    inside = {each.id for each in parts.reactions}
-    near = [compound for compound in uses if len(chemistry.reactions_of([compound])) <= _HUB]
-    reactions = [chemistry.reaction(id) for id in chemistry.reactions_of(near) if id not in inside]
-    candidates = as_steps(
-        (each for each in reactions if each.genes and not main.isdisjoint(each.pathways)),
-        "neighbour",
-    )
-
-    def is_bridge(step: Step) -> bool:
-        return all(any(each in uses for each in side) for side in (step.substrates, step.products))
-
-    def order(step: Step) -> tuple[bool, bool, int]:
-        measured = any(gene in effects.rows for gene in step.genes)
-        return not is_bridge(step), not measured, len(step.genes) + len(step.compounds)
-
-    ends = {compound for compound in near if uses[compound] == 1}
-    chosen: list[Step] = []
-    for step in sorted(candidates, key=order):
-        is_parallel = any(set(step.compounds) <= set(other.compounds) for other in steps)
-        # In a large diagram, a bridge is a long line that says little.
-        if is_bridge(step) and len(steps) > _ALL_STEPS:
-            continue
-        if step.products and not is_parallel and not ends.isdisjoint(step.compounds):
-            chosen.append(step)
-            ends.difference_update(step.compounds)
-    return chosen[:_MOST_NEIGHBOURS]

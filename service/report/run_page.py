@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from eigenpath.report.effects import Effects
-from eigenpath.report.methods import methods
+from eigenpath.report.methods import methods, rule_sentence
 from eigenpath.report.network_data import network_data, page_pathways
 from eigenpath.report.page import render, render_page
 from eigenpath.report.run_tables import run_tables
@@ -33,6 +33,7 @@ def render_report(result: Result) -> str:
         figures=figures_of(effects),
         tables=run_tables(effects),
         methods=methods(result),
+        rule=rule_sentence(result.record),
         network_data=network_data(network) if network else None,
         facts=_facts(effects),
     )

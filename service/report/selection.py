@@ -1,0 +1,118 @@
+"""Which steps a region's diagram has: the main ones of the region, and a few around it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from eigenpath.context.chemistry import Chemistry, Reaction
+from eigenpath.report.steps import Step, as_steps
+
+MOST_STEPS = 40
+_FEW_STEPS = 12
+"""A region of more steps than this is drawn without those that only repeat its genes."""
+_MOST_ENDS, _LONGEST_GAP = 4, 4
+_HUB = 14
+"""A compound of more reactions than this has no neighbour that says where a region lies."""
+
+
+def main_steps(steps: Sequence[Step], members: Sequence[str]) -> list[Step]:
+    """The route and, for each member in turn that is not yet shown, the shortest way to it.
+
+    So an enzyme with many substrates does not fill the page.
+    """
+    if len(steps) <= _FEW_STEPS:
+        return list(steps)
+    steps_of = _by_member(steps)
+    chosen = {step for step in steps if step.role == "route"}
+    for member in members:
+        own = steps_of[member]
+        if len(chosen) < MOST_STEPS and chosen.isdisjoint(own):
+            chosen.update(_shortest_way(own, _compounds(chosen), steps_of.__getitem__) or own[:1])
+    # While there is room, follow the chains to their ends.
+    while len(chosen) < _FEW_STEPS:
+        links = (steps_of[compound] for compound in _compounds(chosen))
+        onward = {step for link in links if len(link) <= 3 for step in link} - chosen
+        if not onward:
+            break
+        chosen.add(min(onward, key=steps.index))
+    return [step for step in steps if step in chosen]
+
+
+def neighbours(
+    chemistry: Chemistry, reactions: Sequence[Reaction], steps: list[Step]
+) -> list[Step]:
+    """Steps of the region's main pathways that close its gaps, or continue from its ends."""
+    counts = Counter(pathway for reaction in reactions for pathway in reaction.pathways)
+    main = {pathway for pathway, count in counts.items() if count >= max(counts.values()) / 2}
+    drawn = {id for step in steps for id in step.reactions}
+    known: dict[str, list[Step]] = {}
+
+    def around(compound: str) -> list[Step]:
+        if compound not in known:
+            ids = chemistry.reactions_of([compound])
+            others = [chemistry.reaction(id) for id in ids if id not in drawn and len(ids) <= _HUB]
+            near = as_steps(
+                (each for each in others if main.intersection(each.pathways)), "neighbour"
+            )
+            known[compound] = [step for step in near if step.substrates and step.products]
+        return known[compound]
+
+    chosen: list[Step] = []
+    for first in steps:
+        part = _connected(first, steps + chosen)
+        others = _compounds(steps).difference(part)
+        if others and first is next(step for step in steps if step.compounds[0] in part):
+            starts = [step for compound in part for step in around(compound)]
+            chosen += _shortest_way(starts, others, around, _LONGEST_GAP)
+
+    uses = Counter(compound for step in steps + chosen for compound in step.compounds)
+    ends = [compound for compound, count in uses.items() if count == 1]
+    room = len(chosen) + _MOST_ENDS
+    for end in ends:
+        leaving = [
+            step
+            for step in around(end)
+            if step.genes and [each for each in step.compounds if each in uses] == [end]
+        ]
+        if leaving and len(chosen) < room:
+            chosen.append(min(leaving, key=lambda step: len(step.compounds + step.genes)))
+            uses.update(chosen[-1].compounds)
+    return chosen
+
+
+def _shortest_way(
+    starts: Sequence[Step],
+    goals: Collection[str],
+    steps_of: Callable[[str], list[Step]],
+    longest: int = MOST_STEPS,
+) -> list[Step]:
+    """The fewest steps from any of the starts to any of these compounds; none if there is no way."""
+    ways, seen = [[start] for start in starts], set(starts)
+    for way in ways:  # breadth-first: the list grows as it is read
+        if any(compound in goals for compound in way[-1].compounds):
+            return way
+        if len(way) < longest:
+            onward = [step for each in way[-1].compounds for step in steps_of(each)]
+            ways += [[*way, step] for step in onward if step not in seen]
+            seen.update(onward)
+    return []
+
+
+def _connected(first: Step, steps: Sequence[Step]) -> list[str]:
+    """The compounds that the steps join to the first."""
+    steps_of = _by_member(steps)
+    reached = list(first.compounds)
+    for compound in reached:
+        reached += sorted(_compounds(steps_of[compound]).difference(reached))
+    return reached
+
+
+def _by_member(steps: Iterable[Step]) -> dict[str, list[Step]]:
+    steps_of = defaultdict(list)
+    for step in steps:
+        for id in step.genes + step.compounds:
+            steps_of[id].append(step)
+    return steps_of
+
+
+def _compounds(steps: Iterable[Step]) -> set[str]:
+    return {compound for step in steps for compound in step.compounds}
