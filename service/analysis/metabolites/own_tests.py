@@ -12,6 +12,7 @@ from eigenpath.errors import DesignError
 from eigenpath.stats.absence import absence_p
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Floats
+from eigenpath.stats.floor import allow_for_floor
 from eigenpath.stats.linear_model import Fit, fit_linear_model, is_testable
 from eigenpath.stats.loadings import welch_test
 
@@ -34,6 +35,8 @@ def own_tests(job: Job, measured: Measurements) -> OwnTests:
         return OwnTests(pd.DataFrame(np.nan, index, names).assign(changed=False), None)
 
     fit = fit_linear_model(measured.values, design.model, trend=measured.trend)
+    if measured.at_floor is not None and measured.at_floor.any():
+        fit = allow_for_floor(fit, measured.at_floor, design.group_masks)
     columns = pd.DataFrame({"log2_fold_change": fit.effect, "t": fit.t, "p": fit.p}, index)
     if job.options.select == "welch":
         job.options.refuse("block covariate", "with --select welch")

@@ -25,10 +25,12 @@ def metabolite_sets(
     job: Job, features: pd.DataFrame, annotations: pd.DataFrame, mapping: pd.DataFrame
 ) -> dict[str, set[str]]:
     """The features in each set, from the job's sets or from a column of the table."""
+    used = mapping["feature"].isin(features.index).to_numpy()
+    rows = mapping[used].set_index("feature")  # a feature may have several
     if job.options.sets_column:
-        members = _sets_of_column(job.options.sets_column, features, annotations)
+        members = _sets_of_column(job.options.sets_column, annotations[used].set_axis(rows.index))
     else:
-        matched = features.assign(input=mapping["input"].to_numpy()[features["row"]])
+        matched = rows[["input"]].join(features["ids"])
         members = sets_of_features(_with_anomers_merged(job), job.sets_as_given, matched)
     measured_sets(members, features.index.tolist())
     return members
@@ -89,9 +91,7 @@ def set_results(
     return with_set_names(job, sets.iloc[order])
 
 
-def _sets_of_column(
-    wanted: str, features: pd.DataFrame, annotations: pd.DataFrame
-) -> dict[str, set[str]]:
+def _sets_of_column(wanted: str, annotations: pd.DataFrame) -> dict[str, set[str]]:
     def folded(heading: str) -> str:
         return re.sub(r"[\W_]+", "", heading).casefold()
 
@@ -99,14 +99,12 @@ def _sets_of_column(
     if not columns:
         raise InputError(
             f"--sets-column {wanted}: the table has no such column. Beside its values it has "
-            f"{listing(map(repr, annotations.columns), 20) or 'no columns of text'}."
+            f"{listing(annotations.columns, 20, quote=True) or 'no columns of text'}."
         )
     members: dict[str, set[str]] = {}
-    for feature, name in zip(
-        features.index, annotations[columns[0]].iloc[features["row"]], strict=True
-    ):
+    for feature, name in annotations[columns[0]].items():
         if name:
-            members.setdefault(name, set()).add(feature)
+            members.setdefault(name, set()).add(str(feature))
     return members
 
 
