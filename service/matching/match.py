@@ -60,14 +60,17 @@ def match_compounds(
     annotations: pd.DataFrame | None = None,
     id_map: pd.DataFrame | None = None,
     published: bool = False,
+    optional: bool = False,
 ) -> Matching:
-    """As `match_genes`, for metabolites. Raises `InputError` only if nothing matches.
+    """As `match_genes`, for metabolites.
+
+    Raises `InputError` only if nothing matches, and a match is not `optional`.
 
     >>> match_compounds(["Valine", "valine-d8"], known={"valine"}).table["status"].tolist()
     ['matched', 'labelled standard']
     """
     task = _Task.of_table("compounds", labels, network, known, annotations, id_map, published)
-    return _match(task)
+    return _match(replace(task, optional=optional))
 
 
 def translate_sets(
@@ -110,6 +113,7 @@ class _Task:
     annotations: pd.DataFrame
     id_map: pd.DataFrame | None
     published: bool
+    optional: bool = False
 
     @classmethod
     def of_table(
@@ -145,6 +149,7 @@ class _Task:
         return (
             same_map
             and self.network is other.network
+            and self.optional == other.optional
             and (self.of, self.published, self.header) == (other.of, other.published, other.header)
             and (self.labels, self.known) == (other.labels, other.known)
             and self.annotations.equals(other.annotations)
@@ -186,7 +191,8 @@ def _decide(task: _Task) -> Matching:
             review.separate_synonyms(evidence, lookup)
 
     ids = {id for found in evidence.assignments for id in found.ids}
-    if lookup.targets.isdisjoint(ids) or (task.of == "genes" and _matches_little(evidence, task)):
+    none_match = lookup.targets.isdisjoint(ids) and not task.optional
+    if none_match or (task.of == "genes" and _matches_little(evidence, task)):
         raise mismatch(evidence, lookup, task.of)
     if task.of == "genes" and task.known and task.known.isdisjoint(ids):
         raise InputError(

@@ -117,6 +117,8 @@ def mismatch(evidence: Evidence, lookup: Lookup, of: Members) -> InputError:
     if isinstance(lookup, NetworkLookup):
         if of == "compounds" and any(label.isdecimal() for label in missed):
             remedy += " A bare number could be any database's: write CHEBI:15377 or CID:962."
+        if of == "compounds":
+            remedy += " For lipids and the like, --sets-column takes sets from the table itself."
         if not lookup.catalogue.names:
             remedy += f" This network has ids alone: its source had no names for its {of}."
     remedies = missing_table_note(evidence, lookup) or [remedy]

@@ -38,7 +38,7 @@ def test_a_rise_after_an_irreversible_step_is_no_block(chain):
 
 def test_a_region_crosses_a_compound_that_was_not_measured(chain):
     run = metabolites(chain, {10: 3, 11: 3, 13: 3, 14: 3}, unmeasured=[12])
-    assert run.regions.loc["R1", "compounds"] == COMPOUNDS[10:15]
+    assert sorted(run.regions.loc["R1", "compounds"]) == COMPOUNDS[10:15]
     assert (run.loadings["region"] == "R1").sum() == 4
 
 
