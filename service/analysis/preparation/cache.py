@@ -37,7 +37,8 @@ def read_and_match(job: Job) -> tuple[Experiment, Features]:
         experiment = _without_extras(experiment, job)
     # The cache holds the job, and so its network, whose id can then be no other object's.
     ids = (id(job.network), job.members, bool(job.sets_as_given), inputs.get("id_map"))
-    key = (table, tuple(experiment.samples.index), job.request.kind, options.published, ids)
+    rules = (job.request.kind, options.published, options.sets_column)
+    key = (table, tuple(experiment.samples.index), rules, ids)
     return experiment, _match_once(_Keyed(key, job, experiment))
 
 

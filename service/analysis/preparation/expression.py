@@ -15,6 +15,7 @@ from eigenpath.analysis.preparation.mapping import USED, Rows, merge_log_rows, m
 from eigenpath.analysis.preparation.normalised import Normalised
 from eigenpath.analysis.preparation.zeros import (
     FAR_FROM_ZERO,
+    detection_limit,
     zeros_are_dropouts,
     zeros_lie_apart,
 )
@@ -25,8 +26,6 @@ from eigenpath.stats.least_squares import least_squares
 
 LOW_COUNT = 10
 PSEUDOCOUNT = 0.5
-# Logs with more real zeros than this have a floor, near which the variance shrinks.
-_MANY_ZEROS = 0.05
 
 
 def log_expression(table: Floats, rows: Rows, design: Design, scale: Scale) -> Normalised:
@@ -39,12 +38,18 @@ def log_expression(table: Floats, rows: Rows, design: Design, scale: Scale) -> N
         expressed = (table > 0).sum(axis=1) >= enough_samples(design)
     else:
         logs = log_steps.from_logs(table, design, scale, steps)
-        trend = bool((logs == 0).mean() > _MANY_ZEROS and np.nanmin(logs) == 0)
-        expressed = np.ones(len(logs), dtype=bool)
         logs = log_steps.average_samples(logs, design, steps)
-        levels = log_steps.levels_to_remove(logs, design, steps, logged=True)
-        if levels.any():
-            logs = logs - np.outer(varies(logs), levels)
+        trend, expressed = False, np.ones(len(logs), dtype=bool)
+    if scale != "zscore" and (limit := detection_limit(logs, design.group_masks)) is not None:
+        trend, enough = True, enough_samples(design)
+        expressed = (logs > limit).sum(axis=1) >= enough
+        steps.append(
+            f"Many values were at the table's floor, so genes that exceeded {limit:.3g} in log2 in "
+            f"fewer than {enough} samples were dropped."
+        )
+    if scale != "linear":
+        levels = log_steps.levels_to_remove(logs[expressed], design, steps, logged=True)
+        logs = logs - np.outer(varies(logs), levels)
     steps += rows.note("gene", "the mean of their logs")
     values = merge_log_rows(logs, rows)
     outcomes = _outcomes(values, np.logical_or.reduceat(expressed[rows.row], rows.starts), design)
@@ -136,7 +141,6 @@ def _zeros_mean_missing(logs: Floats, zeros: Flags, design: Design) -> bool:
 def _outcomes(values: Floats, expressed: Flags, design: Design) -> np.ndarray:
     """As in limma, every gene whose effect can be estimated is tested, even a constant one."""
     outcomes = np.where(expressed, USED, "too low").astype(object)
-    outcomes[expressed & ~varies(values)] = "constant"
     gaps = np.flatnonzero(expressed & np.isnan(values).any(axis=1))
     if len(gaps):
         unknown = np.isnan(least_squares(values[gaps], design.model).coefficients).any(axis=1)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,9 @@ class Features:
     ) -> "Features":
         """Match the rows. The `values` show which rows repeat one peak."""
         of_genes, published = job.request.kind == "genes", job.options.published
-        matching = (match_genes if of_genes else match_compounds)(
+        # With its own sets, a table need not match anything.
+        match_metabolites = partial(match_compounds, optional=bool(job.options.sets_column))
+        matching = (match_genes if of_genes else match_metabolites)(
             labels,
             network=job.network,
             known=job.members,

@@ -85,7 +85,7 @@ def _judge(levels: Floats, logs: Floats, model: Model) -> Levels:
     shift, effects = overall.effect[0], features.coefficients[:, overall.largest_effect[0]]
     effects = effects[~np.isnan(effects)]
     spread = _MAD_TO_SD * np.median(np.abs(effects - np.median(effects)))
-    dominant = scattered or bool(abs(shift) > spread / 2)
+    dominant = scattered or bool(abs(shift) > spread / 2) or _makes_most_calls(levels, logs, model)
     doubt = "a class of features does not share the shift" if _some_stay(effects, shift) else None
     words = f"a global shift with the phenotype of {shift:+.2f} in log2 (p = {overall.p[0]:.2g})"
     slight = abs(shift) * np.ptp(model.effects) < _SLIGHT_SHIFT
@@ -116,11 +116,23 @@ def _steady_levels(logs: Floats, model: Model) -> Floats:
     levels, moved = _median_levels(logs), np.zeros(len(logs), dtype=bool)
     for _ in range(_MOST_ROUNDS if model.effects.size else 0):
         p = np.nan_to_num(fit_linear_model(logs - levels, model).p, nan=1)
-        before, moved = moved, (benjamini_hochberg(p) <= 0.1) & (p < np.median(p))
+        before, moved = moved, _called(p) & (p < np.median(p))
         if (moved == before).all():
             break
         levels = _median_levels(logs[~moved])
     return levels
+
+
+def _called(p: Floats) -> Flags:
+    return benjamini_hochberg(p) <= 0.1
+
+
+def _makes_most_calls(levels: Floats, logs: Floats, model: Model) -> bool:
+    """Whether most of the features that seem changed do so only for these levels."""
+    before, after = (
+        _called(fit_linear_model(each, model).p).sum() for each in (logs, logs - levels)
+    )
+    return bool(before - after > max(after, 2))
 
 
 def _some_stay(effects: Floats, shift: float) -> bool:
