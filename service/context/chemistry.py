@@ -53,6 +53,10 @@ class Chemistry:
         """The reactions of any of these genes or compounds."""
         return sorted({id for member in members for id in self._by_member.get(member, ())})
 
+    def degree(self, member: str) -> int:
+        """In how many reactions a gene or a compound takes part."""
+        return len(set(self._by_member.get(member, ())))
+
     def name(self, id: str) -> str:
         """Of a gene or a compound."""
         is_gene = id in self.network.nodes["genes"]

@@ -1,7 +1,6 @@
 """Steps as a reaction diagram that runs from top to bottom, with nothing overlapping."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -34,13 +33,13 @@ def reaction_diagram(
     The other genes and compounds belong to no step, and stand apart. Where steps form a cycle, the
     last of them points upwards, so give the most important first.
     """
-    diagram = _Diagram(label, members, _cofactors(steps, members))
+    diagram = _Diagram(label, members)
     for step in sorted(steps, key=lambda step: -_WEIGHTS[step.role]):
         diagram.add_step(step)
     for compound in other_compounds:
         diagram.add_compound(compound, faint=False)
     if other_genes:
-        diagram.add_genes(other_genes, len(other_genes), _COLOURS["member"])
+        diagram.add_genes(other_genes, len(other_genes), "not on these steps" if steps else "")
     return diagram.scene()
 
 
@@ -63,10 +62,8 @@ class _Link:
 
 
 class _Diagram:
-    def __init__(
-        self, label: Callable[[str], str], members: Collection[str], cofactors: Collection[str]
-    ) -> None:
-        self.label, self.members, self.cofactors = label, members, cofactors
+    def __init__(self, label: Callable[[str], str], members: Collection[str]) -> None:
+        self.label, self.members = label, members
         self.nodes: list[_Node] = []
         self.links: list[_Link] = []
         self.compounds: dict[str, _Node] = {}
@@ -74,17 +71,22 @@ class _Diagram:
 
     def add_step(self, step: Step) -> None:
         """The graph stays free of cycles, so that every enzyme lies between its two sides."""
-        upper, lower = (self.shared(side) for side in (step.substrates, step.products))
+        upper, lower = (list(step.main(side)) for side in (step.substrates, step.products))
         arrows = (step.reversible, True)
         sides = (step.substrates, step.products)
-        looping = self.leading_to(upper, lower)
-        if looping and looping == lower and not self.leading_to(lower, upper):
-            upper, lower, arrows, sides = lower, upper, arrows[::-1], sides[::-1]
+        # A carrier that is used and then set free would close a loop, so it is drawn twice.
+        free_lower = [each for each in lower if not self.leads([each], upper)]
+        free_upper = [each for each in upper if not self.leads(lower, [each])]
+        if free_lower or not lower:
+            lower = free_lower
+        elif free_upper:
+            upper = free_upper
+        elif self.leads(upper, lower):
+            lower = []
         else:
-            # What leads back up, such as a carrier that is set free, is drawn a second time.
-            lower = [each for each in lower if each not in looping]
+            upper, lower, arrows, sides = lower, upper, arrows[::-1], sides[::-1]
 
-        enzyme = self.add_genes(step.genes, self.room_for(step.genes), _COLOURS[step.role])
+        enzyme = self.add_genes(step.genes, self.room_for(step.genes), step.note)
         for compound in sides[0]:
             node, is_aside = self.node_of(compound, compound in upper, step)
             self.link(_Link(node, enzyme, arrows[0], False, step, is_aside))
@@ -92,15 +94,11 @@ class _Diagram:
             node, is_aside = self.node_of(compound, compound in lower, step)
             self.link(_Link(enzyme, node, False, arrows[1], step, is_aside))
 
-    def shared(self, side: Sequence[str]) -> list[str]:
-        """The compounds of a side that join it to other steps."""
-        return [each for each in side if each not in self.cofactors] or list(side[:1])
-
-    def leading_to(self, targets: Sequence[str], starts: Sequence[str]) -> list[str]:
-        """Those of the starts from which the diagram runs down to any of the targets."""
-        drawn = [self.compounds[each] for each in targets if each in self.compounds]
-        above = _reachable(drawn, lambda node: node.above)
-        return [each for each in starts if self.compounds.get(each) in above]
+    def leads(self, starts: Sequence[str], ends: Sequence[str]) -> bool:
+        """Whether the diagram runs down from any of the first compounds to any of the second."""
+        drawn = [self.compounds[each] for each in starts if each in self.compounds]
+        below = _reachable(drawn, lambda node: node.below)
+        return any(self.compounds.get(each) in below for each in ends)
 
     def node_of(self, compound: str, is_shared: bool, step: Step) -> tuple[_Node, bool]:
         if not is_shared:
@@ -133,26 +131,28 @@ class _Diagram:
         self.nodes.append(_Node((width + 1.3 * size, height + 0.6 * size), draw))
         return self.nodes[-1]
 
-    def add_genes(self, all_genes: Sequence[str], most: int, colour: str) -> _Node:
+    def add_genes(self, all_genes: Sequence[str], most: int, note: str) -> _Node:
         """A block of genes, or a dot for a step that has none."""
         genes = all_genes if len(all_genes) <= most + 1 else all_genes[:most]
         labels = [(one_line(self.label(gene)), gene in self.members) for gene in genes]
         if len(genes) < len(all_genes):
             labels.append((f"and {len(all_genes) - len(genes):,} more", False))
+        if note:
+            labels.append((note, False))
         sizes = [(size_of([text], bold=bold)[0] + 9, _GENE_HEIGHT) for text, bold in labels]
         room = math.sqrt(2.5 * _GENE_HEIGHT * sum(width for width, _ in sizes)) + 50
         places, (width, height) = flow(sizes, min(max(room, 175), _ROOM))
 
         def draw(scene: Scene, area: Rectangle) -> None:
             if not labels:
-                scene.panel(area, colour, colour)
+                scene.panel(area, charts.MUTED, charts.MUTED)
             elif len(labels) > 1:
                 scene.panel(area)
             areas = [moved(each, area.x - width / 2, area.y - height / 2) for each in places]
             for gene, (text, bold), place in zip(genes, labels, areas, strict=False):
                 scene.box(gene, "gene", place, [text], bold=bold)
-            if len(labels) > len(genes):
-                scene.text(areas[-1][:2], [labels[-1][0]], charts.MUTED)
+            for (text, _), place in list(zip(labels, areas, strict=True))[len(genes) :]:
+                scene.text(place[:2], [text], charts.MUTED)
 
         inset = 0 if len(labels) == 1 else _INSET
         self.nodes.append(_Node((width + 2 * inset, height + 2 * inset), draw))
@@ -196,23 +196,6 @@ def _layout(nodes: Sequence[_Node], links: Sequence[_Link]) -> Layout:
         for link in links
     ]
     return layered_layout([node.size for node in nodes], edges)
-
-
-def _cofactors(steps: Sequence[Step], members: Collection[str]) -> set[str]:
-    """Compounds such as CoA, which many steps use, and nearly always beside a less used one.
-
-    Each such step gets a small copy, in place of a long line to one hub.
-    """
-    uses = Counter(compound for step in steps for compound in step.compounds)
-    beside = Counter(
-        compound
-        for step in steps
-        for side in (step.substrates, step.products)
-        for compound in side
-        if uses[compound] > min(uses[each] for each in side)
-    )
-    hubs = {id for id, count in beside.items() if count >= 3 and count > 0.75 * uses[id]}
-    return hubs.difference(members)
 
 
 def _reachable(starts: Iterable[_Node], onward: Callable[[_Node], list[_Node]]) -> set[_Node]:

@@ -10,7 +10,7 @@ from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
 from eigenpath.report.kegg_map import kegg_scene
 from eigenpath.report.scene import Scene
-from eigenpath.report.steps import as_steps, downstream, without_clutter
+from eigenpath.report.steps import as_steps, downstream, with_cofactors
 from eigenpath.results.result import Result
 
 MOST_STEPS = 300
@@ -46,7 +46,7 @@ def pathway_scene(network: Network, id: str, most_steps: int) -> tuple[Scene, st
             f"{network.titles[id]} has {len(steps):,} steps and no coordinates, and at most "
             f"{most_steps} can be laid out legibly. Choose a smaller pathway."
         )
-    steps = downstream(without_clutter(steps, ()))
+    steps = downstream(with_cofactors(steps, chemistry.degree))
     drawn = {gene for step in steps for gene in step.genes}
     others = sorted(set(part.nodes["genes"]) - drawn, key=label)
     if not steps and not others:

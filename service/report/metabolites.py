@@ -64,11 +64,11 @@ def dots_figure(result: Result) -> Figure:
     names = [wrap(name, 330) for name in sets["name"]]
     dots = sets[["name", "nes", "detected"]].assign(
         row=range(len(sets)),
-        call=sets["direction"].where(sets["leading"], "not enriched"),
+        call=sets["direction"].where(sets["leading"], "not leading"),
         NES=sets["nes"].map(number),
         **{column: sets[column].map(probability) for column in ("gsea_q", "up_q", "down_q")},
     )
-    palette = _DIRECTIONS | {"mixed": charts.MIXED, "not enriched": charts.GREY}
+    palette = _DIRECTIONS | {"mixed": charts.MIXED, "not leading": charts.GREY}
     palette = {call: colour for call, colour in palette.items() if call in set(dots["call"])}
     place = {
         "x": quantity("nes", "Normalised enrichment score (NES)", scale={"padding": 14}),
@@ -96,20 +96,23 @@ def dots_figure(result: Result) -> Figure:
         "layer": [stems | {"encoding": place | {"x2": {"datum": 0}}}, guide_line("x", 0), heads],
     }
     note = (
-        f"{len(sets)} of {len(result.sets):,} sets, the strongest. A coloured set has q ≤ 0.05 in the "
-        "ranked test or in a Fisher test."
+        f"{len(sets)} of {len(result.sets):,} sets, the strongest. The leading ones are coloured."
     )
     return chart("Enrichment of the sets", note, spec, names=names)
 
 
 def running_sums_figure(result: Result) -> Figure:
+    features = result.features
+    if "in_sets" in features:
+        features = features[features["in_sets"]]
+    ranking = features[["name"]].assign(value=features["r" if "r" in features else "t"])
     # Ties stay in the order of their ids, as in the test.
-    ranking = result.features.sort_index().sort_values("r", ascending=False, kind="stable")
+    ranking = ranking.sort_index().sort_values("value", ascending=False, kind="stable")
     sets = result.sets.head(_MOST_SUMS).reset_index(drop=True)
     panels = [_walk(ranking, row) for _, row in sets.iterrows()]
     note = (
-        "The strongest sets. The sum climbs at each member (a tick) and falls between "
-        "them; its extreme is the enrichment score."
+        "The strongest sets, in Subramanian's test. The sum climbs at each member (a tick) and "
+        "falls between them; its extreme is the enrichment score."
     )
     spec = {"concat": panels, "columns": 3, "spacing": 28, "resolve": {"scale": {"y": "shared"}}}
     names = [wrap(name, 260, 12) for name in sets["name"]]
@@ -120,14 +123,14 @@ def _walk(ranking: pd.DataFrame, tested: pd.Series) -> Spec:
     from eigenpath.stats.ranked import running_sum
 
     inside = ranking.index.isin(tested["members"])
-    weights = ranking["r"].abs().clip(lower=1e-30).to_numpy()
+    weights = ranking["value"].abs().clip(lower=1e-30).to_numpy()
     sums = np.append(0, running_sum(weights, inside.astype(float)))
     ranks = np.flatnonzero(inside) + 1
     corners = np.unique([0, *(ranks - 1), *ranks, len(ranking)])
     colour = (charts.UP if tested["es"] > 0 else charts.DOWN) if tested["leading"] else charts.MUTED
     scale = {"domain": [0, len(ranking)], "nice": False}
     x = quantity("rank", "Rank, from up to down", scale=scale, axis={"grid": False, "tickCount": 5})
-    ticks = ranking[inside][["name"]].assign(rank=ranks, loading=ranking["r"][inside].map(number))
+    ticks = ranking[inside][["name"]].assign(rank=ranks, value=ranking["value"][inside].map(number))
     return {
         "title": {
             "text": {"expr": f"names[{tested.name}]"},
@@ -149,7 +152,7 @@ def _walk(ranking: pd.DataFrame, tested: pd.Series) -> Spec:
             {
                 "data": data(ticks),
                 "mark": {"type": "tick", "color": charts.INK, "size": 12, "thickness": 1.5},
-                "encoding": {"x": x, "y": {"datum": 0}, "tooltip": tooltip("name", "loading")},
+                "encoding": {"x": x, "y": {"datum": 0}, "tooltip": tooltip("name", "value")},
             },
         ],
     }

@@ -52,7 +52,7 @@ def methods(result: Result) -> Methods:
     paragraph = " ".join([*_setting(result), *recipe])
     references = [f"{who}. {what}" for who, what in _REFERENCES.items() if who in paragraph]
     if network and network.source.citation:
-        references.insert(0, f"{network.source.name}: {network.source.citation}")
+        references.insert(0, network.source.citation)
     return Methods(paragraph, references)
 
 
@@ -72,9 +72,10 @@ def _setting(result: Result) -> list[str]:
         f"seed {record.seed}."
     ]
     if network:
+        cited = ", cited below" if network.source.citation else ""
         sentences.append(
             f"The metabolic network was that of {network.species or network.organism} in "
-            f"{network.source.name} ({network.counts})."
+            f"{network.source.name} ({network.counts}){cited}."
         )
     if "group" in result.scores:
         sizes = result.scores["group"].value_counts(sort=False)
@@ -85,6 +86,8 @@ def _setting(result: Result) -> list[str]:
     sentences += [record.comparison, *record.preparation]
     if len(result.scores) and not record.preparation:
         sentences.append("The run's notes say how its values were normalised.")
+    elif len(result.scores) and "missing" not in " ".join(record.preparation).lower():
+        sentences.append("No value was imputed.")
     if len(result.sets):
         source = " (Jacobson and Emerton 2012)" if "Laplacian" in record.sets else ""
         sentences.append(
@@ -186,7 +189,7 @@ def _regions(result: Result) -> list[str]:
             f"Those with q ≤ {record.cutoffs.region_q} are reported."
         ]
     if record.kind == "genes":
-        sentences.append("A driver is a changed gene of a region.")
+        sentences.append(record.rule.partition(" A region")[0])
     return sentences
 
 

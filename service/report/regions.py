@@ -11,10 +11,10 @@ from eigenpath.report.diagram import reaction_diagram
 from eigenpath.report.effects import Effects
 from eigenpath.report.figure import Figure
 from eigenpath.report.selection import main_steps, neighbours
-from eigenpath.report.steps import Step, along, as_steps, downstream, without_clutter
+from eigenpath.report.steps import Step, along, as_steps, downstream, with_cofactors
 from eigenpath.report.text import wrap
 
-_MOST_ROWS = 40
+_MOST_ROWS, _MOST_BLOCKS = 40, 3
 
 
 def regions_figure(effects: Effects) -> Figure:
@@ -69,21 +69,27 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
     def rank(step: Step) -> int:
         return min((ranks.get(id, len(ranks)) for id in step.genes + step.compounds), default=0)
 
-    every_step = along(parts.route, sorted(as_steps(parts.reactions), key=rank))
-    every_step = [step for step in every_step if step.compounds]
-    steps = main_steps(every_step, members)
-    caption = ""
-    if len(steps) < len(every_step):
-        caption = f"The main {len(steps)} of its {len(every_step):,} steps."
+    steps, caption = [], ""
     if chemistry:
+        every_step = [
+            step for step in sorted(as_steps(parts.reactions), key=rank) if step.compounds
+        ]
+        every_step = with_cofactors(every_step, chemistry.degree, {*measured, *parts.route})
+        steps = main_steps(along(parts.route, every_step), members)
         steps += neighbours(chemistry, parts.reactions, steps)
+        if (own := sum(step.role != "neighbour" for step in steps)) < len(every_step):
+            caption = f"The main {own} of its {len(every_step):,} steps."
 
     def prominence(gene: str) -> tuple[bool, float, bool, str]:
         return gene not in ranks, -effects.strength(gene), gene not in effects.rows, label(gene)
 
+    def note(step: Step) -> str:
+        first_blocks = enumerate(result.bottlenecks.index[:_MOST_BLOCKS], 1)
+        return next((f"candidate block {k}" for k, id in first_blocks if id in step.reactions), "")
+
     steps = [
-        replace(step, genes=tuple(sorted(step.genes, key=prominence)))
-        for step in downstream(without_clutter(steps, {*measured, *parts.route}))
+        replace(step, genes=tuple(sorted(step.genes, key=prominence)), note=note(step))
+        for step in downstream(steps)
     ]
     drawn = {id for step in steps for id in step.genes + step.compounds}
     scene = reaction_diagram(

@@ -63,7 +63,8 @@ def _headings(
     """A column that the run lacks, or leaves empty, is left out."""
     headings = []
     for column in _SHOWN[name].split():
-        if column not in table or not _has_values(table[column]):
+        is_repeat = column == "detected" and "size" in table
+        if column not in table or is_repeat or not _has_values(table[column]):
             continue
         label, meaning, style = column, COLUMNS[name][column].meaning, _STYLES.get(column, "")
         if column == "name":
@@ -77,7 +78,9 @@ def _headings(
                 label = "fold change (if log2)"
         elif column == "log2_fold_change":
             label, meaning = "change", f"{effects.unit}."
-        elif column.rpartition("_")[2] in ("p", "q"):
+        elif name == "loadings" and column in ("r", "q"):
+            label = f"loading's {column}"
+        if column.rpartition("_")[2] in ("p", "q"):
             style = "probability"
         headings.append(Heading(column, label, meaning, style))
     return headings

@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 
 from eigenpath.context.chemistry import Chemistry, Reaction
-from eigenpath.report.steps import Step, as_steps
+from eigenpath.report.steps import HUB, Step, as_steps, with_cofactors
 
 MOST_STEPS = 40
 _FEW_STEPS = 12
 """A region of more steps than this is drawn without those that only repeat its genes."""
-_MOST_ENDS, _LONGEST_GAP = 4, 4
-_HUB = 14
-"""A compound of more reactions than this has no neighbour that says where a region lies."""
+_MOST_ENDS, _LONGEST_GAP = 4, 6
+_CHAIN = 4
+"""A compound of so few reactions is a link in a chain, whichever pathways those are in."""
 
 
 def main_steps(steps: Sequence[Step], members: Sequence[str]) -> list[Step]:
@@ -30,7 +32,7 @@ def main_steps(steps: Sequence[Step], members: Sequence[str]) -> list[Step]:
     # While there is room, follow the chains to their ends.
     while len(chosen) < _FEW_STEPS:
         links = (steps_of[compound] for compound in _compounds(chosen))
-        onward = {step for link in links if len(link) <= 3 for step in link} - chosen
+        onward = {step for link in links if len(link) < _CHAIN for step in link} - chosen
         if not onward:
             break
         chosen.add(min(onward, key=steps.index))
@@ -44,25 +46,33 @@ def neighbours(
     counts = Counter(pathway for reaction in reactions for pathway in reaction.pathways)
     main = {pathway for pathway, count in counts.items() if count >= max(counts.values()) / 2}
     drawn = {id for step in steps for id in step.reactions}
-    known: dict[str, list[Step]] = {}
+    inside, shared = {reaction.id for reaction in reactions}, _compounds(steps)
 
+    @cache
     def around(compound: str) -> list[Step]:
-        if compound not in known:
-            ids = chemistry.reactions_of([compound])
-            others = [chemistry.reaction(id) for id in ids if id not in drawn and len(ids) <= _HUB]
-            near = as_steps(
-                (each for each in others if main.intersection(each.pathways)), "neighbour"
-            )
-            known[compound] = [step for step in near if step.substrates and step.products]
-        return known[compound]
+        degree = chemistry.degree(compound)
+        if degree > HUB:
+            return []
+        ids = [id for id in chemistry.reactions_of([compound]) if id not in drawn]
+        near = [
+            each
+            for each in map(chemistry.reaction, ids)
+            if degree <= _CHAIN or not main.isdisjoint(each.pathways)
+        ]
+        return [
+            replace(step, role="neighbour") if inside.isdisjoint(step.reactions) else step
+            for step in with_cofactors(as_steps(near), chemistry.degree, {*shared, compound})
+            if step.substrates and step.products
+        ]
 
     chosen: list[Step] = []
+    searched: set[str] = set()
     for first in steps:
-        part = _connected(first, steps + chosen)
-        others = _compounds(steps).difference(part)
-        if others and first is next(step for step in steps if step.compounds[0] in part):
-            starts = [step for compound in part for step in around(compound)]
-            chosen += _shortest_way(starts, others, around, _LONGEST_GAP)
+        while not searched.issuperset(part := _connected(first, steps + chosen)):
+            searched.update(part)
+            if others := shared.difference(part):
+                starts = [step for id in part for step in around(id) if step not in chosen]
+                chosen += _shortest_way(starts, others, around, _LONGEST_GAP)
 
     uses = Counter(compound for step in steps + chosen for compound in step.compounds)
     ends = [compound for compound, count in uses.items() if count == 1]

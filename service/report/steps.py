@@ -1,8 +1,9 @@
 """Reactions as the steps of a diagram: merged, and turned to run with the chemistry."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from eigenpath.context.chemistry import Reaction
 
-_MOST_SIDE_COMPOUNDS = 2
+HUB = 14
+"""A compound of more reactions than this says little of where in metabolism a step lies."""
 Role = Literal["route", "member", "neighbour"]
 """On a region's main route; elsewhere in it; or only drawn to show where the region lies."""
 
@@ -26,16 +28,22 @@ class Step:
     reversible: bool
     transport: bool = False
     role: Role = "member"
+    note: str = ""
+    cofactors: frozenset[str] = frozenset()
+    """Those of its substrates and products that join it to no other step."""
 
-    @property
+    @cached_property
     def compounds(self) -> tuple[str, ...]:
-        return self.substrates + self.products
+        return self.main(self.substrates + self.products)
+
+    def main(self, compounds: Iterable[str]) -> tuple[str, ...]:
+        return tuple(each for each in compounds if each not in self.cofactors)
 
     def turned(self) -> "Step":
         return replace(self, substrates=self.products, products=self.substrates)
 
 
-def as_steps(reactions: Iterable[Reaction], role: Role = "member") -> list[Step]:
+def as_steps(reactions: Iterable[Reaction]) -> list[Step]:
     """A step for the reactions that have the same two sides, and can run the same ways."""
     steps: dict[object, Step] = {}
     for reaction in sorted(reactions, key=lambda each: not each.reversible):
@@ -51,7 +59,7 @@ def as_steps(reactions: Iterable[Reaction], role: Role = "member") -> list[Step]
         repeats = key in steps and set(reaction.genes) <= set(steps[key].genes)
         if not reversible and not repeats:
             key = sides
-        step = steps.get(key, Step((), *sides, (), reversible, transport, role))
+        step = steps.get(key, Step((), *sides, (), reversible, transport))
         genes = tuple(dict.fromkeys(step.genes + reaction.genes))
         steps[key] = replace(step, reactions=(*step.reactions, reaction.id), genes=genes)
     return list(steps.values())
@@ -70,18 +78,28 @@ def along(route: Sequence[str], steps: Sequence[Step]) -> list[Step]:
     return steps
 
 
-def without_clutter(steps: Sequence[Step], kept: Collection[str]) -> list[Step]:
-    """Thin out the compounds that lead to no other step, on the sides that have many."""
+def with_cofactors(
+    steps: Sequence[Step], degree: Callable[[str], int], kept: Collection[str] = ()
+) -> list[Step]:
+    """Mark the compounds, such as CoA, that would only tangle the diagram, but for those `kept`.
+
+    They are hubs or are used often here, and nearly always stand beside a compound that has fewer
+    reactions in the network. `degree` counts those.
+    """
+
+    def lesser(step: Step) -> list[str]:
+        sides = (side for side in (step.substrates, step.products) if len(side) > 1)
+        return [each for side in sides for each in side if degree(each) > min(map(degree, side))]
+
     uses = Counter(compound for step in steps for compound in step.compounds)
-
-    def thinned(side: tuple[str, ...]) -> tuple[str, ...]:
-        needed = [each for each in side if uses[each] > 1 or each in kept]
-        others = [each for each in side if each not in needed]
-        return (*needed, *others[: max(_MOST_SIDE_COMPOUNDS - len(needed), 0)])
-
+    beside = Counter(compound for step in steps for compound in lesser(step))
+    cofactors = {
+        id
+        for id, count in beside.items()
+        if count > 0.75 * uses[id] and (count >= 2 or degree(id) > HUB) and id not in kept
+    }
     return [
-        replace(step, substrates=thinned(step.substrates), products=thinned(step.products))
-        for step in steps
+        replace(step, cofactors=frozenset(cofactors.intersection(lesser(step)))) for step in steps
     ]
 
 
@@ -97,9 +115,10 @@ def downstream(steps: Sequence[Step]) -> list[Step]:
     place = {id: k for k, id in enumerate(dict.fromkeys(c for s in steps for c in s.compounds))}
     incidence = np.zeros((len(steps), len(place)))
     for row, step in zip(incidence, steps, strict=True):
-        if step.substrates and step.products:
-            row[[place[each] for each in step.substrates]] = 1 / len(step.substrates)
-            row[[place[each] for each in step.products]] = -1 / len(step.products)
+        substrates, products = step.main(step.substrates), step.main(step.products)
+        if substrates and products:
+            row[[place[each] for each in substrates]] = 1 / len(substrates)
+            row[[place[each] for each in products]] = -1 / len(products)
     is_free = np.array([step.reversible and step.role != "route" for step in steps], bool)
     pumps = np.array([0.3 if step.role == "neighbour" else 1 for step in steps])
     pumping = np.where(is_free, 0.01, -pumps) @ incidence
