@@ -6,8 +6,10 @@ from scipy import special
 from eigenpath.stats.arrays import Floats, Integers
 
 _LARGEST_EXACT = 512
-_DAMPING = 1e-6
-_NEGLIGIBLE = 1e-9
+# The lattice reaches this far beyond the largest sum.
+_HEADROOM = 1.3
+_DAMPING = 1e-5
+_NEGLIGIBLE = 1e-10
 
 
 def random_set_p(values: Floats, means: Floats, sizes: Integers) -> Floats:
@@ -30,28 +32,27 @@ def _exact_tail(values: Floats, sums: Floats, sizes: Integers) -> Floats:
     """The sums of m values have the generating function eₘ(zᵛ¹, zᵛ², …), an elementary symmetric
     polynomial. Newton's identities give each eₘ from the last few, at every FFT frequency."""
     total, largest = len(values), int(sizes.max())
-    points = max(1024, 1 << (12 * largest).bit_length())
-    step = 2 * sums.max() / points
+    points = max(512, 128 * (1 + largest // 16))
+    step = _HEADROOM * sums.max() / points
     cells = np.rint(values / step).clip(max=points).astype(int)
     # Damping keeps the sums that wrap around the lattice from counting as small ones.
     damping = _DAMPING ** (np.arange(points) / points)
 
-    def weights(size: int) -> Floats:
-        k = np.arange(1, size)
-        terms = np.cumprod([total / (total - size + 1), *((k - size) / (total - size + k + 1))])
-        return np.asarray(terms[np.abs(terms) > _NEGLIGIBLE])
-
-    multiples = cells * np.arange(1, len(weights(largest)) + 1)[:, None]
+    # Newton's coefficients for each size m (a row), divided by the numbers of subsets.
+    m, k = np.arange(1, largest + 1)[:, None], np.arange(largest)
+    coefficients = np.cumprod(np.where(k == 0, total, k - m) / (total - m + k + 1), axis=1)
+    terms = (np.abs(coefficients) > _NEGLIGIBLE).sum(axis=1)
+    multiples = cells * np.arange(1, terms.max() + 1)[:, None]
     counts = [np.bincount(row[row < points], minlength=points) for row in multiples]
     power_sums = np.fft.rfft(counts * damping / total)
-    # Row −1−m holds size m, so that the sizes just below one are the rows just after it.
+
     transforms = np.ones((largest + 1, points // 2 + 1), dtype=complex)
-    p = np.empty(len(sums))
-    for size in range(1, largest + 1):
-        terms, row = weights(size), largest - size
-        earlier = transforms[row + 1 : row + 1 + len(terms)]
-        transforms[row] = terms @ (earlier * power_sums[: len(terms)])
-        if (sets := sizes == size).any():
-            below = (np.fft.irfft(transforms[row]) / damping).cumsum()
-            p[sets] = 1 - np.interp(sums[sets] / step - 0.5, np.arange(points), below, left=0)
-    return p.clip(0, 1)
+    for size, count in enumerate(terms, start=1):
+        products = transforms[size - count : size][::-1] * power_sums[:count]
+        transforms[size] = (coefficients[size - 1, :count] @ products.view(float)).view(complex)
+
+    wanted, row = np.unique(sizes, return_inverse=True)
+    below = (np.fft.irfft(transforms[wanted]) / damping).cumsum(axis=1)
+    fraction, cell = np.modf((sums / step - 0.5).clip(0))
+    lower, upper = below[row, cell.astype(int)], below[row, cell.astype(int) + 1]
+    return np.asarray(1 - lower - fraction * (upper - lower)).clip(0, 1)

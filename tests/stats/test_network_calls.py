@@ -35,7 +35,7 @@ def two_groups(n):
 
 def calls(fit, neighbours=NEIGHBOURS):
     """The first rows are the ones in sets."""
-    return network_calls(fit, np.arange(len(fit.df)) < len(neighbours.groups), neighbours)
+    return network_calls(fit, np.arange(len(fit.df)) < neighbours.weights.shape[0], neighbours)
 
 
 def simulate(seed, shifts=0.0, moved=LOCAL, model=TWO_GROUPS, factors=0, genes=600):
