@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from eigenpath.loader.network import Maps, Network, Role
@@ -27,11 +27,12 @@ class Chemistry:
         self._genes = self._by_reaction("CATALYZES")
         self._substrates = self._by_reaction("SUBSTRATE_OF")
         self._products = self._by_reaction("PRODUCES")
+        self.reaction = cache(self._reaction)
 
     def __contains__(self, reaction: str) -> bool:
         return reaction in self.network.nodes["reactions"]
 
-    def reaction(self, id: str) -> Reaction:
+    def _reaction(self, id: str) -> Reaction:
         substrates, products = self._substrates.get(id, []), self._products.get(id, [])
         pathways = self.network.nodes["reactions"][id]
         if set(substrates).intersection(products):
@@ -55,7 +56,7 @@ class Chemistry:
 
     def degree(self, member: str) -> int:
         """In how many reactions a gene or a compound takes part."""
-        return len(set(self._by_member.get(member, ())))
+        return len(self._by_member.get(member, ()))
 
     def name(self, id: str) -> str:
         """Of a gene or a compound."""
@@ -73,11 +74,11 @@ class Chemistry:
         return f"{left} {'⇌' if reaction.reversible else '→'} {right}"
 
     @cached_property
-    def _by_member(self) -> dict[str, list[str]]:
-        reactions = defaultdict(list)
+    def _by_member(self) -> dict[str, set[str]]:
+        reactions = defaultdict(set)
         for links in self.network.edges.values():
             for member, reaction in links:
-                reactions[member].append(reaction)
+                reactions[member].add(reaction)
         return reactions
 
     def _by_reaction(self, role: Role) -> dict[str, list[str]]:

@@ -102,5 +102,6 @@ def feature_of(result: Result) -> dict[str, str]:
     for feature, ids in result.ids.items():
         for id in ids:
             features.setdefault(id, feature)
-            features.setdefault(same.get(id, id), feature)
+    for anomer in sorted(same.keys() & features.keys()):
+        features.setdefault(same[anomer], features[anomer])
     return features

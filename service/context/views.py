@@ -55,7 +55,8 @@ def view_graph(result: Result, kind: ViewKind = "pathways", radius: int = 1) -> 
         members = {id for id in members if id not in compounds}
     shared = {}
     if kind != "pathways":
-        among = {id: sorted(pathways.intersection(maps_of[id])) for id in compounds}
+        on_several = (id for id in compounds if len(maps_of[id]) > 1)
+        among = {id: sorted(pathways.intersection(maps_of[id])) for id in on_several}
         shared = {id: maps for id, maps in among.items() if len(maps) > 1}
     if kind == "compounds":
         members.update(shared)
@@ -93,7 +94,10 @@ def joint_view(meetings: pd.DataFrame) -> "nx.Graph[str]":
 def _hits(result: Result) -> dict[str, Attributes]:
     """Under their network ids. Of two peaks that may be one compound, the stronger speaks."""
     hits: dict[str, Attributes] = {}
-    for feature, row in result.hits.to_dict("index").items():
+    columns = result.hits.filter(["name", "kind", "direction", "region", "log2_fold_change"])
+    names = columns.columns.tolist()
+    for feature, values in zip(columns.index, columns.to_numpy().tolist(), strict=True):
+        row = dict(zip(names, values, strict=True))
         is_gene = row.get("kind", result.member_kind) == "gene"
         attributes = {"kind": "gene" if is_gene else "compound", **measured_attributes(row)}
         ids = result.ids_of(str(feature)) if result.network else []

@@ -176,10 +176,12 @@ class _Diagram:
                 node.draw(scene, moved(area, left, top))
             for link, curve in zip(links, layout.curves, strict=True):
                 colour = _COLOURS["neighbour" if link.is_aside else link.step.role]
-                path = path_through([(x + left, y + top) for x, y in curve.points], "C")
-                scene.line(path, colour, dashed=link.step.transport)
-                for (x, y), tip in curve.arrowheads:
-                    scene.arrowhead((x + left, y + top), (tip[0] + left, tip[1] + top), colour)
+                points = [(x + left, y + top) for x, y in curve]
+                scene.line(path_through(points, "C"), colour, dashed=link.step.transport)
+                if link.arrow_up:
+                    scene.arrowhead(points[2], points[0], colour)
+                if link.arrow_down:
+                    scene.arrowhead(points[-3], points[-1], colour)
         return scene
 
 
@@ -189,8 +191,6 @@ def _layout(nodes: Sequence[_Node], links: Sequence[_Link]) -> Layout:
         Edge(
             place[link.upper],
             place[link.lower],
-            link.arrow_up,
-            link.arrow_down,
             weight=1 if link.is_aside else _WEIGHTS[link.step.role],
         )
         for link in links

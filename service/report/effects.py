@@ -91,7 +91,7 @@ class Effects:
         return feature_of(self.result)
 
     def of(self, id: str) -> float:
-        return self.values[self.rows[id]] if id in self.rows else math.nan
+        return self.values.item(self.rows[id]) if id in self.rows else math.nan
 
     def strength(self, id: str) -> float:
         """The size of the effect, if it is called."""

@@ -8,7 +8,7 @@ from eigenpath.report.labels import Point, Rectangle
 _SETTINGS = """
 graph [nodesep=0.18, ranksep=0.2, nslimit=20, mclimit=0.5]
 node [shape=box, fixedsize=true, label=""]
-edge [dir=both, arrowsize=0.6]
+edge [dir=none]
 """
 _POINTS_PER_INCH = 72
 
@@ -18,22 +18,14 @@ class Edge(NamedTuple):
 
     upper: int
     lower: int
-    arrow_up: bool
-    arrow_down: bool
     weight: int
-
-
-class Curve(NamedTuple):
-    points: list[Point]
-    """The control points of a chain of cubic Béziers."""
-    arrowheads: list[tuple[Point, Point]]
-    """Each from its base to its tip."""
 
 
 class Layout(NamedTuple):
     size: Point
     areas: list[Rectangle]
-    curves: list[Curve]
+    curves: list[list[Point]]
+    """For each edge, the control points of a chain of cubic Béziers."""
 
 
 def layered_layout(sizes: Sequence[Point], edges: Sequence[Edge]) -> Layout:
@@ -47,27 +39,21 @@ def layered_layout(sizes: Sequence[Point], edges: Sequence[Edge]) -> Layout:
         f"{index} [width={width / _POINTS_PER_INCH:.4f}, height={height / _POINTS_PER_INCH:.4f}]"
         for index, (width, height) in enumerate(sizes)
     ]
-    for index, edge in enumerate(edges):
-        tail, head = ("normal" if each else "none" for each in (edge.arrow_up, edge.arrow_down))
-        style = f"key={index}, arrowtail={tail}, arrowhead={head}, weight={edge.weight}"
-        lines.append(f"{edge.upper} -> {edge.lower} [{style}]")
+    # The plain format lists edges in an order of its own, so each one's colour is its position.
+    lines += [
+        f'{edge.upper} -> {edge.lower} [weight={edge.weight}, color="#{index:06}"]'
+        for index, edge in enumerate(edges)
+    ]
     graph = AGraph(string="digraph {" + _SETTINGS + "\n".join(lines) + "}")
-    graph.layout("dot")
-    left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
-
-    def point(text: str) -> Point:
-        *_, x, y = text.split(",")
-        return float(x) - left, top - float(y)
-
-    def curve(text: str) -> Curve:
-        # The format is "s,x,y e,x,y x,y x,y ...", in which s and e are the tips of arrowheads.
-        parts = text.split()
-        points = [point(part) for part in parts if part[0] not in "se"]
-        bases = {"s": points[0], "e": points[-1]}
-        return Curve(points, [(bases[part[0]], point(part)) for part in parts if part[0] in bases])
-
-    places = [graph.get_node(index).attr["pos"] for index in range(len(sizes))]
-    paths = [graph.get_edge(*edge[:2], str(index)).attr["pos"] for index, edge in enumerate(edges)]
+    heading, *rows = map(str.split, graph.draw(format="plain", prog="dot").decode().splitlines())
     graph.close()
-    areas = [Rectangle(*point(place), *size) for place, size in zip(places, sizes, strict=True)]
-    return Layout((right - left, top - bottom), areas, [curve(path) for path in paths])
+    width, height = (float(each) * _POINTS_PER_INCH for each in heading[2:])
+
+    def points(inches: Sequence[str]) -> list[Point]:
+        values = [float(each) * _POINTS_PER_INCH for each in inches]
+        return [(x, height - y) for x, y in zip(values[::2], values[1::2], strict=True)]
+
+    centres = {int(row[1]): points(row[2:4])[0] for row in rows if row[0] == "node"}
+    curves = {int(row[-1].strip('"#')): points(row[4:-2]) for row in rows if row[0] == "edge"}
+    areas = [Rectangle(*centres[index], *size) for index, size in enumerate(sizes)]
+    return Layout((width, height), areas, [curves[index] for index in range(len(edges))])

@@ -1,6 +1,5 @@
 """Web pages that need nothing else: a run's report, and the parts that other pages share."""
 
-import json
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from eigenpath.report.cache import cache_folder, vega_bundle
 from eigenpath.report.text import probability
@@ -42,8 +42,7 @@ def render(template: str, **values: Any) -> str:
 
 def _as_json(value: Any) -> Markup:
     """JSON that cannot end the script element that holds it."""
-    text = json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False)
-    return Markup(text.replace("<", "\\u003c"))
+    return Markup(to_json(value, inf_nan_mode="null").replace(b"<", rb"\u003c").decode())
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):

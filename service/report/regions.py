@@ -1,7 +1,6 @@
 """Each region as a reaction diagram, with the data on it."""
 
 import math
-from dataclasses import replace
 from functools import cache
 
 from eigenpath.context.chemistry import Chemistry
@@ -88,7 +87,7 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
         return next((f"candidate block {k}" for k, id in first_blocks if id in step.reactions), "")
 
     steps = [
-        replace(step, genes=tuple(sorted(step.genes, key=prominence)), note=note(step))
+        step._replace(genes=tuple(sorted(step.genes, key=prominence)), note=note(step))
         for step in downstream(steps)
     ]
     drawn = {id for step in steps for id in step.genes + step.compounds}

@@ -90,8 +90,8 @@ def size_of(lines: Sequence[str], size: float = FONT_SIZE, *, bold: bool = False
 
 def path_through(points: Iterable[Point], command: str = "L") -> str:
     """An SVG path of straight lines or, with "C" or "Q", of Bézier curves."""
-    first, *others = (f"{x:.1f},{y:.1f}".replace(".0", "") for x, y in points)
-    return f"M{first}{command}{' '.join(others)}"
+    first, *others = [f"{x:.1f},{y:.1f}" for x, y in points]
+    return f"M{first}{command}{' '.join(others)}".replace(".0", "")
 
 
 def flow(sizes: Sequence[Point], room: float, gap: float = 2) -> tuple[list[Rectangle], Point]:
@@ -260,4 +260,5 @@ def _mark(kind: str, table: str, **expressions: str) -> Spec:
 
 
 def _place(area: Rectangle) -> Spec:
-    return dict(zip("xywh", (round(value, 1) for value in area), strict=True))
+    x, y, width, height = area
+    return {"x": round(x, 1), "y": round(y, 1), "w": round(width, 1), "h": round(height, 1)}

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 
 from eigenpath.context.chemistry import Chemistry, Reaction
@@ -60,7 +59,7 @@ def neighbours(
             if degree <= _CHAIN or not main.isdisjoint(each.pathways)
         ]
         return [
-            replace(step, role="neighbour") if inside.isdisjoint(step.reactions) else step
+            step._replace(role="neighbour") if inside.isdisjoint(step.reactions) else step
             for step in with_cofactors(as_steps(near), chemistry.degree, {*shared, compound})
             if step.substrates and step.products
         ]
@@ -68,11 +67,14 @@ def neighbours(
     chosen: list[Step] = []
     searched: set[str] = set()
     for first in steps:
-        while not searched.issuperset(part := _connected(first, steps + chosen)):
-            searched.update(part)
-            if others := shared.difference(part):
-                starts = [step for id in part for step in around(id) if step not in chosen]
-                chosen += _shortest_way(starts, others, around, _LONGEST_GAP)
+        if not searched.isdisjoint(first.compounds):
+            continue
+        while others := shared.difference(part := _connected(first, steps + chosen)):
+            starts = [step for id in part for step in around(id) if step not in chosen]
+            if not (way := _shortest_way(starts, others, around, _LONGEST_GAP)):
+                break
+            chosen += way
+        searched.update(part)
 
     uses = Counter(compound for step in steps + chosen for compound in step.compounds)
     ends = [compound for compound, count in uses.items() if count == 1]

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
-from typing import Literal
+from itertools import chain, pairwise
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,8 +15,7 @@ Role = Literal["route", "member", "neighbour"]
 """On a region's main route; elsewhere in it; or only drawn to show where the region lies."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """All the reactions between the same compounds. A transport has no products."""
 
     reactions: tuple[str, ...]
@@ -32,15 +29,17 @@ class Step:
     cofactors: frozenset[str] = frozenset()
     """Those of its substrates and products that join it to no other step."""
 
-    @cached_property
+    @property
     def compounds(self) -> tuple[str, ...]:
         return self.main(self.substrates + self.products)
 
-    def main(self, compounds: Iterable[str]) -> tuple[str, ...]:
+    def main(self, compounds: tuple[str, ...]) -> tuple[str, ...]:
+        if not self.cofactors:
+            return compounds
         return tuple(each for each in compounds if each not in self.cofactors)
 
     def turned(self) -> "Step":
-        return replace(self, substrates=self.products, products=self.substrates)
+        return self._replace(substrates=self.products, products=self.substrates)
 
 
 def as_steps(reactions: Iterable[Reaction]) -> list[Step]:
@@ -61,7 +60,7 @@ def as_steps(reactions: Iterable[Reaction]) -> list[Step]:
             key = sides
         step = steps.get(key, Step((), *sides, (), reversible, transport))
         genes = tuple(dict.fromkeys(step.genes + reaction.genes))
-        steps[key] = replace(step, reactions=(*step.reactions, reaction.id), genes=genes)
+        steps[key] = step._replace(reactions=(*step.reactions, reaction.id), genes=genes)
     return list(steps.values())
 
 
@@ -73,7 +72,7 @@ def along(route: Sequence[str], steps: Sequence[Step]) -> list[Step]:
             if step.reversible and step.role != "route" and start in step.products:
                 step = step.turned()
             if start in step.substrates and end in step.products:
-                steps[index] = replace(step, role="route")
+                steps[index] = step._replace(role="route")
                 break
     return steps
 
@@ -91,15 +90,18 @@ def with_cofactors(
         sides = (side for side in (step.substrates, step.products) if len(side) > 1)
         return [each for side in sides for each in side if degree(each) > min(map(degree, side))]
 
+    lessers = [lesser(step) for step in steps]
+    if not any(lessers):
+        return list(steps)
     uses = Counter(compound for step in steps for compound in step.compounds)
-    beside = Counter(compound for step in steps for compound in lesser(step))
-    cofactors = {
+    cofactors = frozenset(
         id
-        for id, count in beside.items()
+        for id, count in Counter(chain.from_iterable(lessers)).items()
         if count > 0.75 * uses[id] and (count >= 2 or degree(id) > HUB) and id not in kept
-    }
+    )
     return [
-        replace(step, cofactors=frozenset(cofactors.intersection(lesser(step)))) for step in steps
+        step._replace(cofactors=cofactors.intersection(own))
+        for step, own in zip(steps, lessers, strict=True)
     ]
 
 

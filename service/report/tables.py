@@ -1,6 +1,5 @@
 """Whole tables as compact data, which the page sorts, filters, searches and saves."""
 
-import json
 import zlib
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pydantic_core import to_json
 
 from eigenpath.report.figure import Spec
 
@@ -46,8 +46,7 @@ def page_table(
 
 def zipped(value: Any, level: int) -> str:
     """JSON, deflated and in base64, as the page's `unzipped` reads it."""
-    text = json.dumps(value, separators=(",", ":"), check_circular=False)
-    return b64encode(zlib.compress(text.encode(), level)).decode()
+    return b64encode(zlib.compress(to_json(value), level)).decode()
 
 
 def _encoded(values: np.ndarray[Any, Any], texts: list[list[str]]) -> Spec:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import east_asian_width
 
 from eigenpath.context.graph import signed_fold_change
@@ -30,6 +30,7 @@ def _em(character: str) -> float:
     return next((width for width, group in _WIDTHS.items() if character in group), other)
 
 
+@lru_cache(maxsize=1 << 14)
 def text_width(text: str, size: float) -> float:
     return size * sum(map(_em, text))
 
