@@ -30,7 +30,7 @@ def find_anomers(names: Mapping[str, Sequence[str]], on_maps: Collection[str]) -
             sugar = found.group("before", "sugar", "ending", "positions", "esters")
             forms[sugar][id] = bool(found["anomer"])
 
-    same = {}
+    same: dict[str, str] = {}
     for is_anomer in forms.values():
         ranked = sorted((is_anomer[id], id) for id in is_anomer if id in on_maps)
         if ranked and any(is_anomer.values()):

@@ -260,7 +260,7 @@ class Network:
 
     def with_fingerprint(self) -> "Network":
         """Readers call this before they add ids from other tables, which must not count."""
-        content = [
+        content: list[object] = [
             self.organism,
             sorted((id, pathway.name, pathway.number) for id, pathway in self.pathways.items()),
             [sorted(self.nodes[kind].items()) for kind in KINDS],

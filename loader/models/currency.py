@@ -49,6 +49,9 @@ C00015 udp
 C00035 gdp
 C00229 ACP acp acylcarrierprotein
 C00318 crn carnitine lcarnitine rcarnitine
+C00068 thmpp thiaminpp thiamindiphosphate thiaminediphosphate
+C00248 lpam lipoamide
+C00579 dhlam dihydrolipoamide
 """
 
 FEWEST_ENZYMES = 4
@@ -116,13 +119,11 @@ class Cofactors:
             pair = max(pairs, key=lambda each: (self._uses[each], sorted(each)))
             if self._uses[pair] < FEWEST_ENZYMES:
                 break
-            carrier, donor = sorted(pair, key=lambda id: (self._carbons(id), id))
-            cofactors.add(carrier)
-            if not self._gives_much(donor, carrier, (substrates | products) - pair):
-                cofactors.add(donor)
-            substrates, products = substrates - cofactors, products - cofactors
-        for side in (substrates, products):
-            if side - self._currency - self._carriers:
+            substrates, products = substrates - pair, products - pair
+            if not self._is_donor(pair, substrates | products):
+                cofactors |= pair
+        for side in self._sides(reaction):
+            if side - cofactors - self._currency - self._carriers:
                 cofactors |= side & self._carriers
         return cofactors
 
@@ -142,14 +143,17 @@ class Cofactors:
         fewer, more = sorted((self._carbons(one), self._carbons(other)))
         return 2 * fewer >= more
 
-    def _gives_much(self, donor: str, carrier: str, others: Iterable[str]) -> bool:
+    def _is_donor(self, pair: _Pair, others: frozenset[str]) -> bool:
+        """Whether the pair gives much of a product's carbon, or hands it on to another carrier."""
+        carrier, donor = sorted(pair, key=self._carbons)
         given = self._carbons(donor) - self._carbons(carrier)
         received = max(
             without_group(self._atoms[id], self._atoms[carrier]).get("C", 0)
             for id in others
             if id not in self._currency
         )
-        return given > 0 and given >= LEAST_SHARE * received
+        handed_on = not self._carriers.isdisjoint(others)
+        return given > 0 and (handed_on or given >= LEAST_SHARE * received)
 
     def _carbons(self, id: str) -> int:
         return self._atoms[id].get("C", 0)

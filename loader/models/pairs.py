@@ -48,4 +48,6 @@ def _likeness(one: Atoms, other: Atoms) -> float:
 def _share_carbon(one: Atoms, other: Atoms) -> bool:
     fewer, more = sorted((one.get("C", 0), other.get("C", 0)))
     unknown = not one or not other
-    return unknown or 2 * fewer >= more or (fewer > 0 and more <= _SMALL)
+    # With nitrogen, the small piece is more often an amide's acyl group, as in N-acetylalanine.
+    one_skeleton = fewer > 0 and more <= _SMALL and not (one.get("N") or other.get("N"))
+    return unknown or 2 * fewer >= more or one_skeleton

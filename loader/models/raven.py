@@ -48,7 +48,7 @@ def _model(fields: _Fields) -> Model:
         id: Gene(_texts(name), xrefs)
         for id, name, xrefs in zip(
             fields["genes"],
-            fields.get("geneShortNames", fields["genes"]),
+            fields["geneShortNames" if "geneShortNames" in fields else "genes"],
             _xrefs(fields, "geneMiriams", len(fields["genes"])),
             strict=True,
         )

@@ -26,15 +26,16 @@ def read_model(path: Path) -> Network:
     if not model.reactions:
         raise SourceError(f"{path} holds no reactions. Give a genome-scale metabolic model.")
 
+    taxon = model.taxon
     if release := release_of(model.id):
         pinned = hashlib.sha256(path.read_bytes()).hexdigest() in release.files.values()
         if path.name in release.files and not pinned:
             log.warning(f"{path} is not the pinned release, {release.title}: its SHA-256 differs.")
         source = Source(release.title if pinned else model.name, release.citation, LICENCE)
-        organism, taxon = release.name, model.taxon or release.taxon
+        organism, taxon = release.name, taxon or release.taxon
     else:
         name = model.name if model.id in model.name else f"{model.id} ({model.name})"
         source = Source(name, model.citation)
-        organism, taxon = model.id, model.taxon
+        organism = model.id
     species = BY_TAXON[taxon].species if taxon in BY_TAXON else ""
     return replace(build_network(model, organism), source=source, taxon=taxon, species=species)

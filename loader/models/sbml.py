@@ -37,7 +37,9 @@ def parse_sbml(path: Path) -> Model:
     root = parse_xml(_read(path), str(path))
     if root.getroottree().docinfo.internalDTD is not None:
         raise SourceError(f"{path} declares a DTD or entities, which SBML never has. Remove them.")
-    declared = (uri for each in (root, *root[-1:]) for uri in each.nsmap.values())
+    declared = (
+        uri for each in (root, *root.iterchildren("{*}model")) for uri in each.nsmap.values()
+    )
     fbc = next(filter(_FBC.fullmatch, declared), None)
     model = root.find("{*}model")
     if root.get("level") != "3" or fbc is None or model is None:

@@ -202,6 +202,7 @@ def test_human_gem_has_its_chemistry_and_its_ids(shared, tmp_path):
 
     assert substrates("CS") == {"acetyl-CoA", "OAA", "citrate"}
     assert substrates("GLUL") == {"glutamate", "glutamine"}
+    assert "acetyl-CoA" in substrates("DLAT")
     assert "glutamate" not in substrates("PSAT1")
     assert "glucose" in substrates("SLC2A1")
     assert {"H2O", "H+", "ATP", "NADH"} <= set(map(compounds.name, network.currency))
