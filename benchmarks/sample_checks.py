@@ -149,7 +149,7 @@ def measure_faults(shared: Path, splits: int) -> None:
         return in_lanes(*null_split(counts, 3, generator))
 
     def shallow_logs() -> Split:
-        table, sheet = null_split(thinned(counts, 0.005), 3, generator)
+        table, sheet = null_split(thinned(counts, 0.02), 3, generator)
         return pd.DataFrame(np.log2(table / table.sum() * table.sum().mean() + 1)), sheet
 
     trials = {
@@ -157,7 +157,7 @@ def measure_faults(shared: Path, splits: int) -> None:
         "log intensities, 20% zeros, one cell of 3.9": partial(outcome, with_one_low_cell),
         "log counts, 20% zeros": partial(outcome, partial(zeroed, logs, 0.2)),
         "counts, 20% zeros": partial(outcome, partial(zeroed, counts, 0.2)),
-        "logs of shallow counts, with real zeros": partial(outcome, shallow_logs),
+        "logs of shallow counts, 20% real zeros": partial(outcome, shallow_logs),
         "logs, +0.5 in one group": partial(outcome, partial(shifted, 0.5)),
         "logs, +0.1 in one group": partial(outcome, partial(shifted, 0.1)),
         "batches coded 1, 2, 3": partial(outcome, in_batches, covariate="batch"),
@@ -167,7 +167,7 @@ def measure_faults(shared: Path, splits: int) -> None:
     }
     print("Null splits of yeast with a fault")
     for title, trial in trials.items():
-        tally(f"  {title}", trial, splits // 5)
+        tally(f"  {title}", trial, splits // 10)
 
 
 def measure_designs(shared: Path, splits: int) -> None:
@@ -204,8 +204,8 @@ def measure_designs(shared: Path, splits: int) -> None:
 
     print("Null questions beside real effects")
     for n in (2, 3):
-        tally(f"  an interaction, {n} samples a cell", partial(interaction, n), splits)
-    tally("  between subjects, measured three times", between_subjects, splits)
+        tally(f"  an interaction, {n} samples a cell", partial(interaction, n), splits // 2)
+    tally("  between subjects, measured three times", between_subjects, splits // 2)
 
 
 if __name__ == "__main__":

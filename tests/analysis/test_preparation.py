@@ -120,6 +120,22 @@ def test_estimated_counts_are_counts(seed, share):
     assert prepared(estimated / 40.3, sheet).scale == "linear"
 
 
+@pytest.mark.parametrize("added", [0.5, 1])
+def test_genes_at_the_floor_of_unfiltered_logs_are_dropped(added):
+    counts, sheet = simulated_counts("aaabbb")
+    counts.iloc[:200] = np.random.default_rng(0).poisson(0.5, (200, 6))
+    counts.iloc[0], counts.iloc[1] = [0, 0, 0, 1, 1, 1], [0, 0, 0, 90, 80, 99]
+    measured = prepared(np.log2(counts + added), sheet)
+    assert measured.mapping["status"][:2].tolist() == ["too low", "used"]
+    assert measured.trend
+
+
+def test_a_small_shift_is_removed_if_it_makes_the_calls():
+    table, sheet = experiment("a" * 40 + "b" * 40, 2000)
+    found = effects(prepared(table + 0.02 * (sheet["group"] == "b"), sheet))
+    assert found.median() == pytest.approx(0, abs=0.003)
+
+
 def test_lanes_are_summed_by_their_replicate():
     counts, sheet = simulated_counts()
     first = np.random.default_rng(0).binomial(counts, 0.3)

@@ -77,15 +77,18 @@ def find_levels(logs: Floats, model: Model, *, trusted: bool = False) -> Levels:
 def _judge(levels: Floats, logs: Floats, model: Model) -> Levels:
     features, overall = least_squares(logs, model), fit_linear_model(levels[None], model)
     noise = least_squares(logs - levels, model).sample_variance
-    shared_by_all = (noise < features.sample_variance).mean() > 0.9
-    scattered = bool(shared_by_all and overall.sample_variance[0] > np.median(noise))
-    if model.effects.size == 0 or not overall.p[0] <= 0.05:
-        return Levels(levels, None, scattered, None)
+    shared_by_most = (noise < features.sample_variance).mean() > 0.7
+    dominant = bool(shared_by_most and overall.sample_variance[0] > np.median(noise) / 2)
+    if model.effects.size == 0:
+        return Levels(levels, None, dominant, None)
+    dominant = dominant or _makes_most_calls(levels, logs, model)
+    if not overall.p[0] <= 0.05:
+        return Levels(levels, None, dominant, None)
 
     shift, effects = overall.effect[0], features.coefficients[:, overall.largest_effect[0]]
     effects = effects[~np.isnan(effects)]
     spread = _MAD_TO_SD * np.median(np.abs(effects - np.median(effects)))
-    dominant = scattered or bool(abs(shift) > spread / 2) or _makes_most_calls(levels, logs, model)
+    dominant = dominant or bool(abs(shift) > spread / 2)
     doubt = "a class of features does not share the shift" if _some_stay(effects, shift) else None
     words = f"a global shift with the phenotype of {shift:+.2f} in log2 (p = {overall.p[0]:.2g})"
     slight = abs(shift) * np.ptp(model.effects) < _SLIGHT_SHIFT
