@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -5,6 +6,7 @@ import pytest
 from compendium import assert_identical, batch_losing_a_worker, two_workers
 
 import eigenpath as ep
+from eigenpath.results import record
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +34,30 @@ def test_a_batch_goes_past_a_failure_and_resumes(graph, inputs, tmp_path):
     plan.write_text(text.replace("anoxic", "anaerobic"))
     with ThreadPoolExecutor(1) as executor:
         assert graph.batch(plan, executor=executor)["status"].tolist() == ["kept", "done", "kept"]
+
+
+def test_a_resumed_batch_keeps_another_versions_rows_and_mends_their_folders(
+    graph, demo, inputs, tmp_path, monkeypatch
+):
+    plan = pd.DataFrame({"name": ["cut", "swapped", "whole"]}).assign(
+        table=str(inputs / "counts.tsv"),
+        samples=str(inputs / "samples.tsv"),
+        network="demo",
+        case="anaerobic",
+    )
+    with ThreadPoolExecutor(1) as executor:
+        with monkeypatch.context() as patch:
+            patch.setattr(record, "version", lambda _: "0.0.9")
+            record.installed_version.cache_clear()
+            graph.batch(plan, executor=executor, output=tmp_path)
+        record.installed_version.cache_clear()
+        files = {path: path.read_bytes() for path in tmp_path.glob("*/*")}
+        os.truncate(tmp_path / "cut/report.html", 1000)
+        demo.metabolites.export(tmp_path / "swapped")
+        resumed = graph.batch(plan, executor=executor, output=tmp_path)
+    assert set(resumed["status"]) == {"kept"} and resumed["message"].str.contains("0.0.9").all()
+    assert resumed["message"].str.contains("anew").tolist() == [True, True, False]
+    assert [path for path in tmp_path.glob("*/*") if path.read_bytes() != files[path]] == []
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_a_driver_that_was_passed_in_stays_open(second):
 def test_a_newer_store_is_refused_untouched(external, second, cli, inputs):
     with neo4j.GraphDatabase.driver(second.uri, auth=(second.user, second.password)) as driver:
         everything = "MATCH (n) RETURN collect(properties(n))"
-        driver.execute_query("MERGE (store:Eigenpath:Store {key: 'store'}) SET store.format = 3")
+        driver.execute_query("MERGE (store:Eigenpath:Store {key: 'store'}) SET store.format = 99")
         before = driver.execute_query(everything).records
         assert (
             "Upgrade eigenpath" in cli("load", inputs / "kgml", "--name", "new", fails=True).stderr

@@ -75,6 +75,20 @@ def test_a_run_comes_back_whole_and_is_in_the_graph(graph, demo):
     assert dict(zip(members["id"], map(set, members["genes"]), strict=True)) == graph.sets("demo")
 
 
+@pytest.mark.parametrize("name", ["demo", "demo-metabolites"])
+def test_a_region_is_in_the_graph_with_its_chemistry(graph, demo, name):
+    run = graph.run(name)
+    first = run.regions.iloc[0]
+    members = graph.query(
+        "MATCH (:Run {name: $name})-[:FOUND]->(region {rank: 0})<-[:IN_REGION]-(member) "
+        "RETURN region.q AS q, collect(member.id) AS ids",
+        name=name,
+    )
+    assert members["q"].tolist() == [first["q"]]
+    assert first["reactions"] and first["compounds"]
+    assert set(members["ids"][0]) == {*first["genes"], *first["reactions"], *first["compounds"]}
+
+
 def test_a_name_is_not_taken_over_unasked(graph, analyze):
     before = size(graph)
     analyze("mine")
@@ -171,9 +185,15 @@ def test_hostile_names_stay_text(graph, analyze, inputs, tmp_path):
         assert not any(cell.startswith("=") for cell in cells), file
 
 
-def test_an_export_does_not_write_over_the_users_files(demo, tmp_path):
+def test_an_export_replaces_another_runs_files_and_none_of_the_users(demo, tmp_path):
+    demo.metabolites.export(tmp_path)
     (tmp_path / "genes.tsv").write_text("mine")
     with pytest.raises(ep.InputError, match="would be lost"):
         demo.genes.export(tmp_path)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    assert demo.genes.export(tmp_path / "out") == demo.genes.export(tmp_path / "out")
+    assert (tmp_path / "genes.tsv").read_text() == "mine"
+    assert json.loads((tmp_path / "run.json").read_text())["name"] == demo.metabolites.name
+
+    (tmp_path / "genes.tsv").rename(tmp_path / "mine.tsv")
+    demo.genes.export(tmp_path)
+    tables = {path.stem for path in tmp_path.glob("*.tsv")}
+    assert tables == {"mine", *demo.genes.tables} and "loadings" not in tables
