@@ -1,32 +1,34 @@
-"""Recall and false discovery proportion of `network_q` and its rivals, on planted signal.
+"""True calls and false discovery proportion of `network_q` and its rivals, where the truth is known.
 
-python benchmarks/network_calls.py [--trials N] [--rival-trials N] [--seed N] [ORGANISM ...]
+python benchmarks/network_calls.py [--trials N] [--sva-trials N] [--table T] [--seed N] [ORGANISM ...]
 
 It calls the steps of `analyze_genes` directly, so that the sets are prepared only once.
+`--sva-trials` needs R with sva and limma.
 """
 
 import argparse
+import subprocess
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import protocols
 
 import eigenpath as ep
-from eigenpath.analysis.design.plan import plan_design
-from eigenpath.analysis.genes.set_tests import changed_p, published_test
-from eigenpath.request.options import Options
+from eigenpath.analysis.preparation.expression import LOW_COUNT
 from eigenpath.stats.adjust import benjamini_hochberg
-from eigenpath.stats.arrays import Flags
-from eigenpath.stats.linear_model import fit_linear_model
+from eigenpath.stats.arrays import Floats
+from eigenpath.stats.linear_model import Model, fit_linear_model
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.neighbours import Neighbours
-from eigenpath.stats.network_calls import network_q
-from eigenpath.stats.shared_noise import Pool
+from eigenpath.stats.network_calls import network_calls
 
 LEVEL = 0.1
 NETWORKS = {"yeast": "sce-2011", "human": "hsa-2026"}
-METHODS = ["`q`", "`network_q`", "Noise removal alone", "Published drivers", "Pathway members"]
+MISSING_SHARE = 0.15
+SHALLOW_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -34,106 +36,142 @@ class Row:
     signal: str
     n: int
     sds: float = 0
-    genes: int = 20
-    paired: bool = False
+    genes: int | None = None
 
     def __str__(self) -> str:
-        shift = f", {self.genes} genes, {self.sds:g} SD" if self.sds else ""
-        return f"{self.signal}, {self.n} v {self.n}{' paired' * self.paired}{shift}"
+        shift = f", {self.genes or 'all'} genes, {self.sds:g} SD" if self.sds else ""
+        return f"{self.signal}, {self.n} v {self.n}{shift}"
 
 
 ROWS = [
-    Row("Local", 3, 2.5),
-    Row("Local", 5, 2),
-    Row("Local", 10, 1.25),
-    Row("Local", 3, 4),
-    Row("Local", 5, 2, genes=10),
-    Row("Local", 5, 2, genes=40),
-    Row("Local", 4, 2.25, genes=7),
-    Row("Local", 4, 2.25, genes=60),
-    Row("Both ways", 5, 2),
-    Row("Scattered", 5, 2),
-    Row("Scattered", 3, 2.5),
-    Row("None", 3),
-    Row("None", 5),
-    Row("None", 5, paired=True),
+    Row("Real shape", 3, 2.5, 40),
+    Row("Real shape", 5, 2, 40),
+    Row("Real shape", 3, 2, 150),
+    Row("Real shape", 3, 2),
+    Row("Real shape", 5, 1.5),
+    Row("Module", 3, 2.5, 20),
+    Row("Module", 5, 2, 20),
+    Row("Module both ways", 5, 2, 20),
+    Row("Scattered", 5, 2, 20),
+    Row("Null", 2),
+    Row("Null", 3),
+    Row("Null", 5),
+    Row("Null paired", 4),
+    Row("Null with gaps", 3),
+    Row("Null shallow", 3),
 ]
 
 
 class Organism:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, whole_table: bool) -> None:
         shared = protocols.shared_folder()
         network = ep.read_kgml(shared / "data/kegg" / NETWORKS[name])
+        self.counts = None
         if name == "yeast":
-            table = protocols.yeast_replicates(shared)
+            table, self.shapes = protocols.yeast_replicates(shared), protocols.yeast_shapes(shared)
+            self.counts = protocols.read_omics(shared, "yeast_snf2/counts.tsv.gz")
         else:
             table = protocols.human_tumours(shared, network)
+            self.shapes = protocols.human_shapes(shared, network)
         sets = ep.laplacian_sets(network)
-        genes = sorted(set().union(*sets.values()).intersection(table.index))
-        self.replicates = table.loc[genes]
+        in_sets = table.index.isin(set().union(*sets.values()))
+        genes = table.index[in_sets].tolist()
+        self.replicates = table if whole_table else table[in_sets]
+        self.in_sets = self.replicates.index.isin(genes)
         self.sd = self.replicates.std(axis=1)
         self.distances = protocols.compound_distances(network, genes)
-        self.sets = Membership.of(sets, genes)
-        self.pathways = Membership.of(ep.pathway_sets(network), genes)
-        self.neighbours = Neighbours.of(self.sets)
+        self.neighbours = Neighbours.of(Membership.of(sets, genes))
 
-    def shifts(self, row: Row, generator: np.random.Generator) -> pd.Series:
-        if row.signal == "None":
-            return self.sd[:0]
+    def shifts(self, row: Row, trial: int, generator: np.random.Generator) -> pd.Series:
+        if row.signal == "Real shape":
+            changes = self.shapes.iloc[:, trial % self.shapes.shape[1]]
+            return protocols.real_shape(changes, self.sd, row.genes, row.sds)
+        if row.genes is None:
+            return 0 * self.sd
         if row.signal == "Scattered":
             moved = protocols.scattered_genes(self.sd.index, row.genes, generator)
         else:
             moved = protocols.local_genes(self.distances, row.genes, generator)
-        signs = generator.choice([-1, 1], row.genes if row.signal == "Both ways" else 1)
-        return row.sds * signs * self.sd[moved]
+        signs = generator.choice([-1, 1], row.genes if "both ways" in row.signal else 1)
+        return (row.sds * signs * self.sd[moved]).reindex(self.sd.index, fill_value=0)
 
-    def trial(self, row: Row, seed: list[int], rivals: bool) -> list[tuple[float, float]]:
-        """The recall and the false discovery proportion of each of the `METHODS`."""
-        generator = np.random.default_rng(seed)
-        table, samples = protocols.null_split(self.replicates, row.n, generator)
-        shifts = self.shifts(row, generator)
-        options = Options(case="b", control="a", block="pair" if row.paired else None)
-        design = plan_design(samples, options)
-        values = protocols.shifted(table, samples, shifts)[design.samples.index].to_numpy()
-        fit = fit_linear_model(values, design.model)
-        pool = Pool.of(fit)
-        calls: list[Flags] = [
-            benjamini_hochberg(fit.p) <= LEVEL,
-            network_q(pool, self.neighbours) <= LEVEL,
-        ]
-        if rivals:
-            centred = values - values.mean(axis=1, keepdims=True)
-            pathway_q = benjamini_hochberg(changed_p(pool, self.pathways, 2000, seed[-1]))
-            calls += [
-                benjamini_hochberg(pool.p) <= LEVEL,
-                published_test(centred, design, self.sets, 1000, seed[-1]).drivers,
-                self.pathways.count_in(pathway_q <= LEVEL) > 0,
-            ]
-        scores = [protocols.recall_and_fdp(table.index[called], shifts.index) for called in calls]
-        return scores + [(np.nan, np.nan)] * (len(METHODS) - len(calls))
+    def trial(self, row: Row, trial: int, seed: list[int]) -> tuple[Floats, Floats]:
+        """A table of logs, with the controls first, and each gene's true shift."""
+        generator = np.random.default_rng([*seed, trial])
+        table, _ = protocols.null_split(self.replicates, row.n, generator)
+        values = table.to_numpy(copy=True)
+        if "gaps" in row.signal:
+            values[generator.random(values.shape) < MISSING_SHARE] = np.nan
+        if "shallow" in row.signal and self.counts is not None:
+            counts = generator.binomial(self.counts.loc[table.index, table.columns], SHALLOW_SHARE)
+            logs = np.log(counts[counts.all(axis=1)])
+            counts = counts / np.exp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))
+            values = np.log2(counts + 0.5)
+            values[(counts >= LOW_COUNT).sum(axis=1) < row.n] = np.nan
+        shifts = self.shifts(row, trial, generator).to_numpy()
+        values[:, row.n :] += shifts[:, None]
+        return values, shifts
+
+    def scores(self, row: Row, values: Floats, shifts: Floats) -> list[tuple[float, float]]:
+        """Those of `q`, of `network_q`, and of noise removal alone."""
+        blocks = np.eye(row.n) if "paired" in row.signal else np.ones((row.n, 1))
+        model = Model(np.vstack([blocks, blocks]), np.repeat([[0.0], [1.0]], row.n, axis=0))
+        fit = fit_linear_model(values, model, trend="shallow" in row.signal)
+        calls = network_calls(fit, self.in_sets, self.neighbours)
+        rivals = benjamini_hochberg(fit.p), calls.q, benjamini_hochberg(calls.p)
+        return [score(q, fit.effect, shifts) for q in rivals]
+
+
+def score(q: Floats, effects: Floats, shifts: Floats) -> tuple[float, float]:
+    """The true calls, and the share of the calls whose shift is 0 or has the other sign."""
+    called = q <= LEVEL
+    true = (called & (effects * shifts > 0)).sum()
+    return true, (called.sum() - true) / max(called.sum(), 1)
+
+
+def sva_scores(trials: list[tuple[Floats, Floats]]) -> list[tuple[float, float]]:
+    tables, shifts = zip(*trials, strict=True)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "tables"
+        np.array(tables).tofile(file)
+        sizes = map(str, (len(tables), *tables[0].shape))
+        subprocess.run(["Rscript", Path(__file__).with_name("sva.R"), file, *sizes], check=True)
+        results = np.fromfile(file).reshape(len(tables), 2, -1)
+    return [score(q, effects, truth) for (q, effects), truth in zip(results, shifts, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("organisms", nargs="*", default=list(NETWORKS))
-    parser.add_argument("--trials", type=int, default=300, help="1,000 for every 300 if no signal")
-    parser.add_argument("--rival-trials", type=int, default=300, help="for the last three columns")
+    parser.add_argument("--trials", type=int, default=300)
+    parser.add_argument("--sva-trials", type=int, default=0, help="for the real shapes")
+    parser.add_argument("--table", choices=["network", "whole"], default="network")
     parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
+    gains = []
     for name in arguments.organisms:
-        organism = Organism(name)
-        print(f"\n| {name.title()}: signal | Gain | {' | '.join(METHODS)} |")
-        print("|---" * (len(METHODS) + 2) + "|")
+        organism = Organism(name, arguments.table == "whole")
+        print(f"\n| {name.title()} | Gain | `q` | `network_q` | Noise removal alone | sva |")
+        print("|---" + "|--:" * 5 + "|")
         for number, row in enumerate(ROWS):
-            trials = arguments.trials if row.sds else arguments.trials * 10 // 3
-            scores = [
-                organism.trial(row, [arguments.seed, number, k], k < arguments.rival_trials)
-                for k in range(trials)
-            ]
-            means = np.nanmean(scores, axis=0)
-            gain = f"{means[1, 0] / means[0, 0]:.1f}×" if means[0, 0] else ""
-            cells = [f"{recall:.2f}, " * bool(row.sds) + f"{fdp:.3f}" for recall, fdp in means]
-            print(f"| {row} | {gain} | {' | '.join(cells)} |", flush=True)
+            if "shallow" in row.signal and organism.counts is None:
+                continue
+            seed = [arguments.seed, number]
+            trials = (organism.trial(row, k, seed) for k in range(arguments.trials))
+            scores = np.array([organism.scores(row, *trial) for trial in trials])
+            means = scores.mean(axis=0)
+            cells = [f"{true:.1f}, {fdp:.3f}" if row.sds else f"{fdp:.1%}" for true, fdp in means]
+            gain = means[1, 0] / means[0, 0] if means[0, 0] else np.nan
+            sva = ""
+            if row.signal == "Real shape":
+                gains.append(gain)
+                if count := arguments.sva_trials:
+                    first = [organism.trial(row, k, seed) for k in range(count)]
+                    true, fdp = np.mean(sva_scores(first), axis=0)
+                    sva = f"{true / scores[:count, 0, 0].mean():.2f}×, {fdp:.3f}"
+            ratio = f"{gain:.2f}×" if row.sds else ""
+            print(f"| {row} | {ratio} | {' | '.join(cells)} | {sva} |", flush=True)
+    print(f"\nMean gain on real shapes: {np.mean(gains):.2f}×")
 
 
 if __name__ == "__main__":
