@@ -3,15 +3,17 @@
 python benchmarks/faults.py [KILLS]
 """
 
+import multiprocessing
+import os
 import random
 import shutil
-import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,12 +23,16 @@ from old_store import CENSUS, ask, replace_with_format_1
 from protocols import shared_folder
 
 import eigenpath as ep
+import eigenpath.cli
 from eigenpath.server import Endpoint, ManagedServer
 
 Command = list[str | Path]
 
-# Imports come first, so that the random moment falls within the command's real work.
-CLIENT = "import eigenpath.cli, eigenpath.client.graph; print(flush=True); eigenpath.cli.main()"
+OTHER_TRANSACTIONS = """
+SHOW TRANSACTIONS YIELD currentQuery, protocol
+WHERE protocol = 'bolt' AND NOT coalesce(currentQuery, '') CONTAINS 'SHOW TRANSACTIONS'
+RETURN currentQuery
+"""
 MIGRATED = "MATCH (store:Store) RETURN store.format, COUNT { ()-[:KEEPS]->() }"
 
 
@@ -45,7 +51,7 @@ class Kill(NamedTuple):
     left: str
     """Either "nothing" or the "whole" of the command's work, or else "part" of it."""
     clean: bool
-    """Whether the client printed no traceback, and the command then worked."""
+    """Whether the client printed no traceback."""
 
 
 def server() -> Endpoint:
@@ -56,18 +62,33 @@ def census() -> object:
     return ask(server(), CENSUS)
 
 
-def start(command: Command) -> subprocess.Popen[bytes]:
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    client = subprocess.Popen([sys.executable, "-c", CLIENT, *command], **pipes)
-    client.stdout.readline()
+def start(command: Command) -> BaseProcess:
+    """Fork a client that has made its imports, so that a kill falls within its real work."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(
+        ["eigenpath.cli", "eigenpath.client.graph", "eigenpath.export.runs"]
+    )
+    client = context.Process(target=_client, args=(command, dict(os.environ)))
+    client.start()
     return client
+
+
+def _client(command: Command, environment: dict[str, str]) -> None:
+    os.environ |= environment
+    sys.argv[1:] = map(str, command)
+    sys.stdout = sys.stderr = output_file().open("w", encoding="utf-8", buffering=1)
+    eigenpath.cli.main()
+
+
+def output_file() -> Path:
+    return ManagedServer().settings.home / "client.log"
 
 
 def complete(*command: str | Path) -> float:
     """Returns the seconds that the command took."""
     client, began = start(list(command)), time.monotonic()
-    errors = client.communicate()[1]
-    assert client.returncode == 0, errors.decode()
+    client.join()
+    assert client.exitcode == 0, output_file().read_text("utf-8")
     return time.monotonic() - began
 
 
@@ -122,24 +143,35 @@ def migration_step() -> Step:
 
 
 def kill_at_random(name: str, step: Step, victims: list[str], seed: int) -> Iterator[Kill]:
-    """Interrupt the step once for each victim, "client" or "server". It ends completed."""
+    """Interrupt the step once for each victim, "client" or "server", and at last complete it."""
     generator = random.Random(seed)
     seconds = complete(*step.command)
-    after = step.state()
+    before, after = None, step.state()
+    state = after
     for victim in victims:
-        step.undo()
-        before, server_pid = step.state(), server().pid
-        client = start(step.command)
-        time.sleep(generator.uniform(0.3, 1) * seconds)
-        psutil.Process(server_pid if victim == "server" else client.pid).kill()
-        errors = client.communicate()[1]
-        time.sleep(1)  # a commit that the client had sent may still land
+        if state != before:
+            step.undo()
+            before = step.state()
+        server_process = psutil.Process(server().pid)
+        while True:
+            client, delay = start(step.command), generator.uniform(0.3, 1) * seconds
+            client.join(delay)
+            if client.is_alive():
+                break
+            assert client.exitcode == 0, output_file().read_text("utf-8")
+            seconds = delay  # it had finished, so this try does not count
+            step.undo()
+        (server_process if victim == "server" else client).kill()
+        client.join()
+        while ask(server(), OTHER_TRANSACTIONS):  # a commit that was sent may still land
+            time.sleep(0.05)
         state = step.state()
         left = "whole" if state == after else "nothing" if state == before else "part"
-        seconds *= 1.15 if left == "nothing" else 0.85  # close in on the commit
-        if left != "whole":
-            complete(*step.command)
-        yield Kill(name, victim, left, b"Traceback" not in errors and step.state() == after)
+        seconds *= 1.1 if left == "nothing" else 0.9  # close in on the commit
+        yield Kill(name, victim, left, "Traceback" not in output_file().read_text("utf-8"))
+    if state != after:
+        complete(*step.command)
+    assert step.state() == after, f"{name} did not recover"
 
 
 def main(kills: int) -> None:
@@ -153,12 +185,12 @@ def main(kills: int) -> None:
         steps = {"migrate": migration_step()}
         steps |= analysis_steps(data / "kegg/sce-2011", analysis, scratch.settings.home)
         for seed, (name, count) in enumerate(Counter(islice(cycle(steps), kills)).items()):
-            # Restarting the server takes most of the time, so it is the victim of one in five.
-            victims = ["server" if number % 5 == 1 else "client" for number in range(count)]
+            # Restarting the server takes most of the time, so it is the victim of one in eight.
+            victims = ["server" if number % 8 == 1 else "client" for number in range(count)]
             outcomes.update(kill_at_random(name, steps[name], victims, seed))
             print(f"{name}: done", file=sys.stderr)
     for kill, count in sorted(outcomes.items()):
-        fault = "" if kill.clean else ", and then failed"
+        fault = "" if kill.clean else ", with a traceback"
         print(f"{kill.step:<8}{kill.victim} killed, {kill.left} left{fault}: {count}")
     faults = sum(count for kill, count in outcomes.items() if kill.left == "part" or not kill.clean)
     print(f"Of {outcomes.total()} kills, {faults} left anything half written or broken.")

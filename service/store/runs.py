@@ -123,6 +123,7 @@ def _save(
         "inputs": [f"{role}: {each.sha256}" for role, each in record.inputs.items()],
         "collection": collection.key if collection else None,
         "hits": len(result.hits),
+        "fdr": record.cutoffs.fdr,
     }
     write = Writer(execute)
     write.nodes("Run", [summary | owner])
