@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
 from functools import partial
 from typing import Any
@@ -33,6 +33,12 @@ class StoredNetwork:
     key: str
     prefix: str
     content: Network
+    documents: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    def fetch_remaining(self) -> None:
+        """From now on, `content` needs the server no more."""
+        if isinstance(self.documents, _Documents):
+            self.documents.fetch_all()
 
     def confirm(self, execute: Execute) -> None:
         """Before writing results: is this still the network of that name?"""
@@ -79,7 +85,7 @@ def read_network(execute: Execute, owner: Properties, later: Read | None = None)
         if owner["name"] != content.organism:
             origin += f" --name {shlex.quote(owner['name'])}"
         content = with_fields(content, origin=origin)
-    return StoredNetwork(owner["name"], owner["key"], owner["prefix"], content)
+    return StoredNetwork(owner["name"], owner["key"], owner["prefix"], content, documents)
 
 
 def rewrite_network(execute: Execute, owner: Properties, network: Network) -> None:
@@ -120,24 +126,30 @@ def _add_what_is_missing(execute: Execute, owner: Properties, network: Network) 
 
 
 class _Documents(Mapping[str, str]):
-    """A network's documents, each fetched when it is asked for."""
+    """A network's documents, each fetched when it is asked for, until all of them are needed."""
 
     def __init__(self, read: Read, owner: Properties) -> None:
         self._read = read
         self._owner = owner
+        self._all: dict[str, str] | None = None
+
+    def fetch_all(self) -> dict[str, str]:
+        if self._all is None:
+            self._all = self._fetch(None)
+        return self._all
 
     def __getitem__(self, name: str) -> str:
-        return self._fetch([name])[name]
+        return (self._all or self._fetch([name]))[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._fetch(None))
+        return iter(self.fetch_all())
 
     def __len__(self) -> int:
-        return len(self._fetch(None))
+        return len(self.fetch_all())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process has no connection, so it gets them all."""
-        return dict, (self._fetch(None),)
+        return dict, (self.fetch_all(),)
 
     def _fetch(self, names: list[str] | None) -> dict[str, str]:
         found: dict[str, str] = self._read(partial(read_documents, owner=self._owner, names=names))

@@ -64,10 +64,12 @@ def test_loading_again_adds_coordinates_and_ids_and_takes_none_away(graph, name,
     assert found.iloc[0, 0] == "ALPHA"
 
 
-def test_a_network_that_is_read_on_demand_can_go_to_another_process(graph, name, tmp_path):
+def test_a_network_that_is_read_on_demand_can_outlive_its_connection(graph, name, tmp_path):
     whole = graph.load(network_of(tmp_path, DRAWN), name)
     with Graph(None, Settings(), lazy=True) as lazy:
-        copy = pickle.loads(pickle.dumps(lazy._workspace.network(name).content))
+        stored = lazy._workspace.network(name)
+        stored.fetch_remaining()
+    copy = pickle.loads(pickle.dumps(stored.content))
     assert copy == whole
     assert copy.drawings == whole.drawings
 
