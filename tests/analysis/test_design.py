@@ -166,6 +166,12 @@ def test_several_groups_are_compared_with_the_one_that_a_biologist_expects(group
     assert design.has_reference == known
 
 
+def test_a_formulas_reference_counts_only_if_it_is_meant():
+    sheet, options = sheet_of(state="lactate pregnant virgin " * 2), {"contrast": "state"}
+    assert not design_of(sheet, formula="state", **options).has_reference
+    assert design_of(sheet, formula="state", control="virgin", **options).has_reference
+
+
 def test_published_keeps_the_alphabets_reference():
     assert design_of(sheet_of(group="D2 12h 6h " * 2), published=True).groups[0] == "12h"
 
@@ -183,6 +189,7 @@ def test_differs_by_is_the_difference_of_the_responses():
     assert effects(design, MEANS) == pytest.approx([(9 - 2) - (3 - 1)])
     assert "the change from chow to fat is more positive in ko than in wt" in design.comparison
     assert design.conditions == ["chow, wt", "fat, wt", "chow, ko", "fat, ko"]
+    assert design.effect_names == ["fat, ko"]
     assert json.loads(json.dumps(design.contrast)) == {
         "formula": "~ diet + genotype + diet:genotype",
         "references": {"diet": "chow", "genotype": "wt"},

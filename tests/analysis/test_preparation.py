@@ -131,9 +131,10 @@ def test_genes_at_the_floor_of_unfiltered_logs_are_dropped(added):
 
 
 def test_a_small_shift_is_removed_if_it_makes_the_calls():
-    table, sheet = experiment("a" * 40 + "b" * 40, 2000)
-    found = effects(prepared(table + 0.02 * (sheet["group"] == "b"), sheet))
-    assert found.median() == pytest.approx(0, abs=0.003)
+    table, sheet = experiment("a" * 8 + "b" * 8, 1000)
+    table.iloc[:200] = 8 + table.iloc[:200] / 20  # precise genes, which a small shift would call
+    found = effects(prepared(table + 0.03 * (sheet["group"] == "b"), sheet))
+    assert found[:200].median() == pytest.approx(0, abs=0.005)
 
 
 def test_lanes_are_summed_by_their_replicate():

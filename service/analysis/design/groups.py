@@ -81,11 +81,11 @@ def in_order(levels: Iterable[str]) -> list[str]:
     return sorted(set(levels), key=lambda level: (-_control_words(level), _place(level), level))
 
 
-def has_reference(levels: Iterable[str]) -> bool:
-    """Whether the names tell which level comes first: a control, or the least of a series."""
+def starts_with_reference(levels: Iterable[str]) -> bool:
+    """Whether the first level's name marks it out: as a control, or as the least of a series."""
     levels = list(levels)
     series = {re.sub(r"\d+(\.\d+)?", "#", " ".join(_in_hours(level))) for level in levels}
-    return len(series) == 1 or any(map(_control_words, levels))
+    return levels[0] == in_order(levels)[0] and (len(series) == 1 or _control_words(levels[0]) > 0)
 
 
 def _named(option: str, wanted: str | None, column: "pd.Series[str]") -> str | None:

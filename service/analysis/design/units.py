@@ -6,7 +6,42 @@ from dataclasses import replace
 import pandas as pd
 
 from eigenpath.analysis.design.hypothesis import Hypothesis
-from eigenpath.analysis.design.sheet import names_a_batch, names_a_subject
+from eigenpath.analysis.design.sheet import (
+    labels,
+    listing,
+    names_a_batch,
+    names_a_subject,
+    refuse_ambiguous,
+)
+from eigenpath.errors import DesignError
+
+
+def unit_column(
+    sheet: pd.DataFrame, name: str | None, option: str, used: "pd.Index[str]"
+) -> "pd.Series[str] | None":
+    if not name:
+        return None
+    column = labels(sheet, name, option)[used]
+    refuse_ambiguous(column, column.unique())
+    return column
+
+
+def block_of_replicates(block: "pd.Series[str]", replicates: "pd.Series[str]") -> "pd.Series[str]":
+    blocks = block.groupby(replicates)
+    if (split := blocks.nunique() > 1).any():
+        raise DesignError(
+            f"--replicate would merge samples of different {block.name}: "
+            f"{listing(split.index[split])}. Give each unit its own label, or leave out --block."
+        )
+    return blocks.first()
+
+
+def compares_blocks(block: "pd.Series[str]", hypothesis: Hypothesis) -> bool:
+    """Whether the blocks are nested in what is tested, with enough of them to be the replicates."""
+    if not hypothesis.tested or block.is_unique or not units.is_nested(block, hypothesis):
+        return False
+    per_condition = block.groupby(hypothesis.conditions, observed=True).nunique()
+    return bool(per_condition.min() > 1 and block.nunique() > 2)
 
 
 def name_replicates(unit: "pd.Series[str]", hypothesis: Hypothesis) -> "pd.Series[str]":
@@ -29,8 +64,8 @@ def subjects_in(hypothesis: Hypothesis) -> list["pd.Series[str]"]:
     for name in filter(names_a_subject, hypothesis.variables.columns.difference(hypothesis.tested)):
         terms = [each for each in hypothesis.sources.values() if name in each]
         within = hypothesis.variables[sorted(frozenset([name]).union(*terms))]
-        labels = within.select_dtypes("category").astype(str)
-        found.append(labels.agg(", ".join, axis=1).rename(name))
+        levels = within.select_dtypes("category").astype(str)
+        found.append(levels.agg(", ".join, axis=1).rename(name))
     return found
 
 
