@@ -38,7 +38,7 @@ def block_of_replicates(block: "pd.Series[str]", replicates: "pd.Series[str]") -
 
 def compares_blocks(block: "pd.Series[str]", hypothesis: Hypothesis) -> bool:
     """Whether the blocks are nested in what is tested, with enough of them to be the replicates."""
-    if not hypothesis.tested or block.is_unique or not units.is_nested(block, hypothesis):
+    if not hypothesis.tested or block.is_unique or not is_nested(block, hypothesis):
         return False
     per_condition = block.groupby(hypothesis.conditions, observed=True).nunique()
     return bool(per_condition.min() > 1 and block.nunique() > 2)
