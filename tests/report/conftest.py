@@ -41,6 +41,32 @@ def chain(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """The same kind of route as an SBML model, in which ATP drives every step."""
+    import cobra
+
+    route = cobra.Model("route")
+    atp, adp = (
+        cobra.Metabolite(f"{id}_c", name=id.upper(), compartment="c") for id in ("atp", "adp")
+    )
+    compounds = [
+        cobra.Metabolite(f"m{k}_c", name=f"Compound {k}", compartment="c") for k in range(301)
+    ]
+    reactions = [cobra.Reaction(f"step{k}") for k in range(300)]
+    for k, reaction in enumerate(reactions):
+        reaction.add_metabolites({compounds[k]: -1, compounds[k + 1]: 1, atp: -1, adp: 1})
+        reaction.gene_reaction_rule = f"g{k:03}"
+    route.add_reactions(reactions)
+    starts = range(0, 300, 25)
+    route.add_groups(
+        [cobra.core.Group(f"p{k}", f"Part {k}", reactions[k : k + 25]) for k in starts]
+    )
+    path = tmp_path_factory.mktemp("model") / "route.xml"
+    cobra.io.write_sbml_model(route, path)
+    return ep.read_network(path)
+
+
+@pytest.fixture(scope="session")
 def drawn(tmp_path_factory):
     """A run on one map with coordinates: three isozymes, a family of 20, and an absent enzyme."""
     families = {"R1": range(40, 43), "R2": range(43, 44), "R3": range(190, 210)}
@@ -82,7 +108,7 @@ def as_format_1(run):
 
 
 @pytest.fixture(scope="session")
-def runs(chain):
+def runs(chain, model):
     """A small simulated run of every kind."""
     table, samples = experiment(shifts=SHIFTS)
     numeric = pd.DataFrame({"dose": [1, 2, 1, 2, 8, 9, 8, 9]}, samples.index)
@@ -102,6 +128,9 @@ def runs(chain):
     levels.index = [f"C{k:05}" for k in range(len(levels))]
     by_map = ep.pathway_sets(chain, of="compounds")
     compounds = ep.analyze_metabolites(levels, samples, by_map, network=chain, control="a", **QUICK)
+    results = compounds.loadings[["log2_fold_change", "t", "phenotype_p"]].set_axis(
+        ["logFC", "t", "P.Value"], axis=1
+    )
     return {
         "genes": usual,
         "no network": genes(),
@@ -114,6 +143,13 @@ def runs(chain):
         "format 1": as_format_1(usual),
         "metabolites": metabolites(),
         "compounds": compounds,
+        "ranked compounds": ep.analyze_metabolites(
+            results, None, by_map, network=chain, ranked=True, **QUICK
+        ),
+        "joint": ep.analyze_jointly(usual, compounds),
+        "model": ep.analyze_genes(
+            table, samples, ep.pathway_sets(model), network=model, control="a", **QUICK
+        ),
         "no phenotype": metabolites(samples=None, control=None),
         "unrelated": metabolites(noise),
         "welch": metabolites(select="welch"),

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from io import BytesIO
 
 import networkx as nx
@@ -58,11 +57,15 @@ def test_the_views_are_a_breadth_first_search(runs):
         assert count == len(shared & set(whole[first]) & set(whole[second]))
 
 
-def test_currency_joins_no_pathways(runs):
-    network = runs["genes"].network
-    run = replace(runs["genes"], network=replace(network, currency={*network.nodes["compounds"]}))
-    for kind in ("compounds", "links"):
-        assert nx.utils.graphs_equal(pathway_view(run, kind), pathway_view(run))
+def test_currency_joins_no_pathways_and_is_in_no_region(runs):
+    run = runs["model"]
+    assert run.network.currency
+    for graph in (pathway_view(run, "compounds"), region_graph(run, "R1")):
+        names = {name for _, name in graph.nodes(data="name")}
+        assert "Compound 50" in names or "Compound 205" in names
+        assert not {"ATP", "ADP"} & names
+    links = pathway_view(run, "links").edges(data="compounds")
+    assert {count for *_, count in links if count} == {1}
 
 
 def test_graphml_holds_the_whole_view(runs, odd_run):

@@ -8,11 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from eigenpath.context.chemistry import Reaction
+import eigenpath as ep
+from eigenpath.context.chemistry import Chemistry, Reaction
 from eigenpath.errors import InputError
 from eigenpath.report import map_figure
 from eigenpath.report.diagram import reaction_diagram
 from eigenpath.report.labels import Sheet
+from eigenpath.report.maps import pathway_scene
+from eigenpath.report.selection import main_steps, neighbours
 from eigenpath.report.steps import Step, as_steps, downstream
 
 
@@ -79,7 +82,7 @@ def test_reversible_steps_follow_the_irreversible_one_before_them(backwards):
     for k, is_backwards in enumerate(backwards):
         ends = [[str(k)], [str(k + 1)]]
         reactions.append(reaction(str(k), *(ends[::-1] if is_backwards else ends), reversible=True))
-    for k, step in enumerate(downstream(as_steps(reactions))[1:]):
+    for k, step in enumerate(each for each in downstream(as_steps(reactions)) if each.reversible):
         assert (step.substrates, step.products) == ((str(k),), (str(k + 1),))
 
 
@@ -149,7 +152,7 @@ def test_a_map_without_coordinates_is_laid_out_and_says_what_to_reload(drawn):
 def test_a_map_that_cannot_be_drawn_says_why(runs, drawn):
     with pytest.raises(InputError, match="needs a network"):
         map_figure(runs["no network"], "00010")
-    with pytest.raises(Exception, match="has no pathway 'Glycolysis'"):
+    with pytest.raises(ep.EigenpathError, match="has no pathway 'Glycolysis'"):
         map_figure(drawn, "Glycolysis")
 
 
@@ -166,11 +169,45 @@ def test_the_three_views_draw_their_graphs(runs):
 
 
 def test_no_boxes_overlap_on_any_real_map(human):
-    from eigenpath.report.maps import pathway_scene
-
     for id in list(human.metabolic().pathways)[::4]:
         scene, _ = pathway_scene(human, id, 300)
         named = [box for box in scene.boxes if box["kind"] == "gene"]
         assert not [pair for pair in combinations(named, 2) if overlap(*pair)], id
         genes = {each["id"] for each in scene.boxes + scene.enzyme_lines}
         assert genes >= human.members("genes")[id], id
+
+
+def test_a_models_pathway_is_laid_out_without_its_currency(runs):
+    labels = {box["lines"][0] for box in shapes(map_figure(runs["model"], "Part 25"))}
+    assert {"g040", "Compound 40"} <= labels and "ATP" not in labels
+
+
+def test_a_joint_region_colours_genes_and_metabolites(runs):
+    colours = [fills(each) for name, each in runs["joint"].figures().items() if "region_" in name]
+    assert any(each.get("g043", "")[:3] == each.get("C00043", "")[:3] == "rgb" for each in colours)
+
+
+def test_a_candidate_block_is_marked(runs):
+    words = [each["lines"] for each in shapes(runs["compounds"].figures()["region_R1"], "words")]
+    assert ["candidate block 1"] in words
+
+
+def test_a_quiet_gap_is_closed_in_grey(chain):
+    chemistry = Chemistry(chain)
+    reactions = [chemistry.reaction(f"R{k:05}") for k in (2, 3, 7, 8)]
+    added = neighbours(chemistry, reactions, as_steps(reactions))
+    assert {step.reactions for step in added} == {(f"R{k:05}",) for k in (1, 4, 5, 6, 9)}
+    assert {step.role for step in added} == {"neighbour"}
+
+
+def test_an_enzyme_with_many_substrates_does_not_fill_the_diagram():
+    route = [reaction(f"r{k}", [f"c{k}"], [f"c{k + 1}"], [f"gene{k}"]) for k in range(5)]
+    others = [reaction(f"o{k}", [f"x{k}"], [f"y{k}"], ["gene2"]) for k in range(50)]
+    steps = main_steps(as_steps(route + others), [f"gene{k}" for k in range(5)])
+    assert steps == as_steps(route)
+
+
+def test_a_step_that_runs_back_lies_between_its_compounds():
+    steps = as_steps([reaction("kinase", "a", "b", "x"), reaction("phosphatase", "b", "a", "z")])
+    y = {box["id"]: box["y"] for box in reaction_diagram(steps, str).boxes}
+    assert y["a"] < y["x"] == y["z"] < y["b"]

@@ -56,7 +56,9 @@ def test_a_heatmap_has_each_samples_z_score(runs):
     assert {row["feature"] for row in rows} == set(run.genes.index[run.genes["region"] == "R1"])
     for row in rows:
         values = run.values.loc[row["feature"]]
-        assert row["z"] == pytest.approx(((values - values.mean()) / values.std()).tolist(), abs=0.051)
+        assert row["z"] == pytest.approx(
+            ((values - values.mean()) / values.std()).tolist(), abs=0.051
+        )
 
 
 def test_a_thousand_samples_share_columns_only_within_their_group(runs):

@@ -1,6 +1,7 @@
 """The report in headless Chromium, with the network off."""
 
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -72,7 +73,7 @@ def saved(page, holder, label):
     return download.value
 
 
-@pytest.mark.parametrize("kind", ["genes", "ranked", "compounds", "format 1", "no network"])
+@pytest.mark.parametrize("kind", ["genes", "ranked", "compounds", "joint", "model", "format 1"])
 def test_every_kind_of_run_can_be_read_searched_saved_and_printed(show, runs, kind):
     run = runs[kind]
     page = show(run, viewport={"width": 1280, "height": 720})
@@ -105,23 +106,20 @@ def test_search_gives_a_result_or_the_reason_for_none(show, runs):
     run = runs["genes"]
     untested = {"input": "Lost-1", "match": "unknown", "status": "too few counts", "feature": ""}
     mapping = pd.concat([run.mapping, pd.DataFrame([untested])], ignore_index=True).fillna("")
-    page = show(type(run)(**{"record": run.record, "network": run.network} | _tables(run, mapping)))
+    page = show(replace(run, mapping=mapping))
 
     found = search(page, "g045")
     assert f"region {run.genes['region']['g045']}" in found
     assert "C00045 → C00046 R00045" in found
-    assert all(f"{group} {mean:.2f}" in found for group, mean in run.group_means.loc["g045"].items())
+    assert all(
+        f"{group} {mean:.2f}" in found for group, mean in run.group_means.loc["g045"].items()
+    )
     assert "not called changed" in search(page, run.genes.index[~run.genes["changed"]][-1])
     assert "Not tested. In the input Lost-1 too few counts; unknown" in search(page, "Lost-1")
     assert "Not in the input" in search(page, "t45")
     page.get_by_role("searchbox").fill("absent")
     expect(page.locator("#found")).to_contain_text("Neither the input nor")
     expect(page.locator("#fates details[open]")).to_contain_text("Lost-1")
-
-
-def _tables(run, mapping):
-    tables = run.tables | {"mapping": mapping}
-    return {"features": tables.pop("genes"), **tables}
 
 
 def test_tables_sort_and_filter_all_their_rows_and_maps_are_chosen(show, runs):
@@ -134,7 +132,9 @@ def test_tables_sort_and_filter_all_their_rows_and_maps_are_chosen(show, runs):
         table.get_by_role("columnheader", name="fold change").click()
         assert table.locator("td:first-child").all_text_contents() == expected[:15]
     table.get_by_placeholder("Filter").fill("g29")
-    assert set(table.locator("td:first-child").all_text_contents()) == {f"g29{k}" for k in range(10)}
+    assert set(table.locator("td:first-child").all_text_contents()) == {
+        f"g29{k}" for k in range(10)
+    }
 
     page.locator("#map-choice").select_option("toy00280")
     expect(page.locator("#map-figure svg")).to_contain_text("g290")
