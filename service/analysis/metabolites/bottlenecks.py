@@ -27,6 +27,9 @@ def find_bottlenecks(features: pd.DataFrame, network: Network) -> pd.DataFrame:
     shortage spreads far. A substrate that fell, or a product that rose, counts against.
     Only metabolites that are called changed count.
     """
+    effects = effect_sizes(features).where(features["changed"], 0).fillna(0)
+    if not effects.min() < 0 < effects.max():
+        return _ranked([], network)
     conversions = list(_conversions(network))
     made_from, made_into, partners = defaultdict(set), defaultdict(set), defaultdict(set)
     for reaction, substrate, product in conversions:
@@ -36,7 +39,6 @@ def find_bottlenecks(features: pd.DataFrame, network: Network) -> pd.DataFrame:
         made_into[substrate].add(product)
     degree = {each: len(made_from[each] | made_into[each]) for each in {*made_from, *made_into}}
 
-    effects = effect_sizes(features).where(features["changed"], 0).fillna(0)
     measured = {
         network.same_compound.get(compound, compound): (name, effect)
         for name, ids, effect in zip(features["name"], features["ids"], effects, strict=True)
@@ -54,6 +56,8 @@ def find_bottlenecks(features: pd.DataFrame, network: Network) -> pd.DataFrame:
             continue
         rose = rises.around(substrate, away_from=product)
         fell = falls.around(product, away_from=substrate) if rose else {}
+        if not fell:
+            continue
         before = sum(rose.values()) - rises.against(partners[reaction, product])
         after = sum(fell.values()) - falls.against(partners[reaction, substrate])
         if before > 0 and after > 0:

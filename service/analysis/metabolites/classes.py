@@ -54,6 +54,8 @@ class ClassShift(NamedTuple):
 
 def shifted_classes(features: pd.DataFrame, catalogue: Catalogue) -> list[ClassShift]:
     """The classes of which most members changed one way, and more than the table as a whole."""
+    if features["changed"].sum() < _FEWEST:
+        return []
     names = [
         [
             name.lower().replace("ic acid", "ate").strip("* ")
