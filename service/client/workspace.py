@@ -139,8 +139,15 @@ class Workspace:
     ) -> Run:
         """Store the result and export it at the same time. Neither can cost the other."""
         run = as_run(result)
+        network = tested.network if isinstance(tested, Collection) else tested
+
+        def save() -> None:
+            if output and network:
+                network.fetch_remaining()  # the write may bring the server down, on a full disk
+            store_run(self.database, result, tested, replace)
+
         with ThreadPoolExecutor(1) as background:
-            storing = background.submit(store_run, self.database, result, tested, replace)
+            storing = background.submit(save)
             if output:
                 run.export(output)
         error = storing.exception()

@@ -48,6 +48,7 @@ METABOLITES = {
     "p": Column("The p-value of its loading."),
     "q": Column("That p, adjusted over all metabolites."),
     "hit": Column("Whether it counts in over-representation: as changed, given a phenotype."),
+    "in_sets": Column("Whether any set holds it, so that it counts in their tests.", on_edge=False),
     **_CALL,
 }
 JOINT_FEATURES = {

@@ -21,6 +21,8 @@ def allow_for_floor(fit: Fit, at_floor: Flags, groups: list[Flags]) -> Fit:
     lost = repeats * fit.model.df / (at_floor.shape[1] - len(groups))
     df = (fit.df - lost).round().clip(0)
     fit = replace(fit, df=df, residuals=fit.residuals * np.sqrt(fit.df / df.clip(1))[:, None])
-    share, known = at_floor.mean(axis=1), df > 0
+    share = at_floor.mean(axis=1)
+    # A lone value above the floor gives a distance from it, which is no estimate of a variance.
+    known = (df > 0) & ((~at_floor).sum(axis=1) > 1)
     variance, prior_df = variance_prior(fit.sample_variance[known], df[known], share[known], share)
     return replace(fit, prior_variance=variance, prior_df=prior_df, pooled_df=df.sum())

@@ -41,6 +41,7 @@ def analyse_metabolite_samples(job: Job) -> Result:
 
     members = metabolite_sets(job, features, measured.annotations, measured.mapping)
     membership, held = testable_sets(members, features)
+    features["in_sets"] = held
     set_p = rotation_p(own.fit.select(held), membership) if own.fit and membership.names else None
     selected = features.assign(direction=side_of_component) if by_loadings else features
     sets = set_results(job, membership, selected[held], choice.loadings[held], set_p)

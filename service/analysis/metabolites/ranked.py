@@ -24,6 +24,7 @@ def analyse_metabolite_ranking(job: Job) -> Result:
 
     members = metabolite_sets(job, features, effects.annotations, effects.mapping)
     membership, held = testable_sets(members, features)
+    features["in_sets"] = held
     scores, draws = features["t"].to_numpy()[held], job.options.resamples or DRAWS
     p = features["phenotype_p"].fillna(features["phenotype_q"]).to_numpy()[held]
     if not membership.names:
