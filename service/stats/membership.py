@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, compress, repeat
+from itertools import chain, compress, pairwise, repeat
 
 import numpy as np
 from scipy import sparse
@@ -44,6 +44,11 @@ class Membership:
     def members(self, index: int) -> Integers:
         return self.matrix.indices[self.matrix.indptr[index] : self.matrix.indptr[index + 1]]
 
+    def member_lists(self, labels: Sequence[str]) -> list[list[str]]:
+        """Each set's members, as their `labels`."""
+        members = np.array(labels, dtype=object).take(self.matrix.indices).tolist()
+        return [members[start:end] for start, end in pairwise(self.matrix.indptr.tolist())]
+
     def means(self, values: Floats) -> Floats:
         """Each set's mean of `values`, which has a row per feature.
 
@@ -59,19 +64,13 @@ class Membership:
         return np.asarray(chosen @ self.matrix).astype(int)
 
     @cached_property
-    def groups(self) -> tuple[Integers, Integers]:
-        """Features that are in all the same sets, as isozymes are, make a group.
+    def _factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Two matrices whose product averages over each set.
 
-        Returns each feature's group, and the first feature of each group.
+        Features that are in all the same sets, as isozymes are, make a group that is summed once.
         """
         signatures = np.random.default_rng(0).random(len(self.names)) @ self.matrix
         _, first, groups = np.unique(signatures, return_index=True, return_inverse=True)
-        return groups, first
-
-    @cached_property
-    def _factors(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """Two matrices whose product averages over each set, summing each group only once."""
-        groups, first = self.groups
         ones = np.ones(len(groups), np.float32)
         within_groups = sparse.csr_array((ones, (groups, np.arange(len(groups)))))
         across_groups = self.matrix[:, first]
