@@ -95,7 +95,9 @@ def _relations(root: etree._Element, positions: _Positions) -> Iterator[Relation
     seen = set()
     for relation in root.iterchildren("relation"):
         ends = [positions.by_entry.get(relation.get(end, "")) for end in ("entry1", "entry2")]
-        subtypes = {each.get("name", ""): each.get("value", "") for each in relation}
+        subtypes = {
+            each.get("name", ""): each.get("value", "") for each in relation.iterchildren("subtype")
+        }
         kind = relation.get("type")
         if kind == "maplink":
             # KGML joins the map to an enzyme, by way of the compound at which the line is drawn.

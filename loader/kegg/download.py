@@ -68,11 +68,16 @@ def download(
                     complete.rename(unfinished)
             with http_client(base_url=url, timeout=timeout) as client:
                 kegg = _Service(client, timeout, second)
-                if not complete.exists():
+                if complete.exists():
+                    try:
+                        _fetch_optional_lists(_Folder(complete), kegg, code)
+                    except SourceError as error:  # What is saved was enough for the last load.
+                        log.warning(str(error))
+                else:
                     log.warning(TERMS)
                     _fetch_maps(_Folder(unfinished), kegg, code, progress)
+                    _fetch_optional_lists(_Folder(unfinished), kegg, code)
                     unfinished.rename(complete)
-                _fetch_optional_lists(_Folder(complete), kegg, code)
             return complete
     except OSError as error:
         raise SourceError(f"The download cannot be saved in {cache} ({error}).") from None

@@ -228,4 +228,6 @@ def test_a_list_that_kegg_lacks_is_named_at_every_load_and_asked_for_later(
 def test_a_list_that_fails_does_not_stop_the_load_and_is_not_remembered(source, kegg, fetch):
     kegg.faults["/list/reaction"] = [503] * ATTEMPTS
     assert not read_kgml(fetch()).catalogues["reactions"].names
+    kegg.faults["/list/reaction"] = [403]
+    assert not read_kgml(fetch()).catalogues["reactions"].names
     assert same_network(fetch(), source)
