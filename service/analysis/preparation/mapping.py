@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from eigenpath.readers.replicates import sum_by_unit
 from eigenpath.stats.arrays import Floats, Integers
@@ -31,15 +32,12 @@ class Rows:
         >>> Rows.of([["b"], ["a"], [], ["b"]]).row.tolist()
         [1, 0, 3]
         """
-        by_feature: dict[str, list[int]] = {}
-        for row, features in enumerate(features_of_rows):
-            for feature in features:
-                by_feature.setdefault(feature, []).append(row)
-        features = sorted(by_feature)
-        groups = [by_feature[feature] for feature in features]
-        positions = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-        rows = np.fromiter(chain.from_iterable(groups), dtype=int)
-        return cls(features, positions, rows, are_parts)
+        named = list(chain.from_iterable(features_of_rows))
+        rows = np.repeat(np.arange(len(features_of_rows)), list(map(len, features_of_rows)))
+        features = sorted(dict.fromkeys(named))
+        positions = pd.Index(features, dtype=object).get_indexer(pd.Index(named, dtype=object))
+        order = np.argsort(positions, kind="stable")
+        return cls(features, positions[order], rows[order], are_parts)
 
     @cached_property
     def counts(self) -> Integers:
