@@ -24,7 +24,7 @@ class Effects:
         kinds = features["kind"] if "kind" in features else np.zeros(len(features))
 
         def known(column: str) -> bool:
-            return column in features and features[column].notna().groupby(kinds).any().all()
+            return column in features and all(features[column].notna().groupby(kinds).any())
 
         self.column = next(filter(known, ("log2_fold_change", "t", "r")), "log2_fold_change")
         self.is_fold_change = self.column == "log2_fold_change" and "log2" in record.fold_changes

@@ -60,9 +60,8 @@ class Heatmaps:
             "layer": [self._cells(rows), *([self._group_bar()] if self.groups else [])],
             "resolve": {"scale": {"color": "independent"}},
         }
-        title = f"{region} by sample"
-        labels = {"names": names, "samples": self.samples, "groups": self.groups}
-        return chart(title, note, spec, measure=380, **labels)
+        title, samples, groups = f"{region} by sample", self.samples, self.groups
+        return chart(title, note, spec, measure=380, names=names, samples=samples, groups=groups)
 
     def _z_scores(self, features: list[str]) -> list[list[float | None]]:
         values = self.values[[self.rows[id] for id in features]]

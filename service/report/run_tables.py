@@ -20,6 +20,7 @@ _SHOWN = {
     "bottlenecks": "name gene_names score rose fell",
     "mapping": "input name match how status candidates",
 }
+_SHOWN_COMPONENTS = 4
 _STYLES = {"region": "region", "direction": "direction", "members": "features"}
 
 
@@ -48,8 +49,9 @@ def run_tables(effects: Effects) -> dict[str, Spec]:
             tables[name] = page_table(table, _headings(effects, name, table))
     if len(result.scores):
         scores = result.scores.rename_axis("sample")
-        first = [each for each in scores if not str(each).startswith("PC") or len(each) == 3][:7]
-        headings = [Heading(each, each.replace("PC", "sample PC")) for each in ["sample", *first]]
+        later = result.components.index[_SHOWN_COMPONENTS:]
+        columns = ["sample", *scores.columns.difference(later, sort=False)]
+        headings = [Heading(each, each.replace("PC", "sample PC")) for each in columns]
         tables["scores"] = page_table(scores, headings)
     if not result.group_means.empty:
         means = result.group_means.reindex(result.features.index).rename_axis(None)
@@ -86,6 +88,6 @@ def _headings(
     return headings
 
 
-def _has_values(column: "pd.Series[object]") -> bool:
+def _has_values(column: pd.Series) -> bool:
     values = column.to_numpy()
     return any(values) if values.dtype.kind == "O" else bool(column.notna().any())

@@ -27,7 +27,8 @@ def figures_of(effects: Effects) -> dict[str, Figure]:
         heatmaps = None if result.values.empty else Heatmaps(effects)
         for region in result.regions.index[:MOST_REGIONS]:
             figures[f"region_{region}"] = region_diagram(effects, chemistry, region)
-            figures[f"heatmap_{region}"] = heatmaps and heatmaps.figure(region)
+            if heatmaps:
+                figures[f"heatmap_{region}"] = heatmaps.figure(region)
         figures["regions"] = regions_figure(effects)
     figures["volcano"] = volcano_figure(effects)
     figures |= view_figures(effects)

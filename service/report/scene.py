@@ -242,7 +242,7 @@ def _marks(effects: Effects, *, grey: bool) -> list[Spec]:
             "text",
             "painted",
             **text,
-            fill=f"{coloured} ? (abs(datum.row.shade) > 0.72 ? 'white' : 'black')"
+            fill=f"{coloured} ? (abs(datum.row.shade) > 0.66 ? 'white' : 'black')"
             f" : {is_gene} || datum.faint ? '{charts.MUTED}' : '{charts.INK}'",
         ),
         _mark("text", "words", **text, fill="datum.colour"),

@@ -97,7 +97,7 @@ def _shortest_way(
     steps_of: Callable[[str], list[Step]],
     longest: int = MOST_STEPS,
 ) -> list[Step]:
-    """The fewest steps from any of the starts to any of these compounds; none if there is no way."""
+    """The fewest steps from any of the starts to any of these compounds, or none."""
     ways, seen = [[start] for start in starts], set(starts)
     for way in ways:  # breadth-first: the list grows as it is read
         if any(compound in goals for compound in way[-1].compounds):

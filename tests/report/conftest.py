@@ -95,12 +95,13 @@ def drawn(tmp_path_factory):
 
 def as_format_1(run):
     """Without what the first stores lacked: chemistry in regions, values, and coordinates."""
-    lacking = ["score", "q", "genes", "reactions", "compounds"]
+    lacking = ["score", "q", "route", "genes", "reactions", "compounds"]
     return replace(
         run,
         network=replace(run.network, drawings={}),
         regions=run.regions.drop(columns=lacking, errors="ignore"),
         mapping=run.mapping.drop(columns="feature"),
+        features=run.features.drop(columns=["ids", "changed"]),
         values=pd.DataFrame(),
         group_means=pd.DataFrame(),
         sample_scores=pd.DataFrame(),

@@ -25,7 +25,7 @@ def test_a_regions_graph_has_its_genes_on_their_reactions(runs, kind):
 
 
 def test_a_region_that_has_no_graph_says_why(runs):
-    with pytest.raises(InputError, match="no region 'R99'. Its regions: R1, R2"):
+    with pytest.raises(InputError, match=r"no region 'R99'\. Its regions: R1, R2"):
         region_graph(runs["genes"], "R99")
     with pytest.raises(InputError, match="needs a network"):
         region_graph(runs["no network"], "R1")
