@@ -146,7 +146,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=300)
     parser.add_argument("--sva-trials", type=int, default=0, help="for the real shapes")
     parser.add_argument("--table", choices=["network", "whole"], default="network")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     gains = []
     for name in arguments.organisms:

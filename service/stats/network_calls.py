@@ -19,18 +19,18 @@ from eigenpath.stats.shared_noise import SharedNoise
 FEWEST_GENES = 100
 # The sizes of an effect, in median standard errors, and their relative SD.
 _SIZES = 1.5 * 2 ** np.arange(7, dtype=np.float32)
-_SIZE_SPREAD = 0.4
+_SIZE_SPREAD = 0.3
 _EM_ROUNDS = 6
 # By how much a gene's log odds may rise when all its neighbours have moved.
 _SLOPES = np.array([2, 4, 6, 8], dtype=np.float32)
 # The prior odds at which a neighbour is judged.
 _NEIGHBOUR_ODDS = 0.2
 # The prior's log odds for no response, and for neighbours that tell nothing.
-_SCEPTICISM = 4
+_SCEPTICISM = 3
 # Genes are not independent, so their joint likelihood is raised to this power.
 _TEMPERING = 0.5
 # Certain calls may not carry a gene whose own error rate is over this multiple of the level.
-_LOCAL_LIMIT = 3
+_LOCAL_LIMIT = 2.5
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,16 @@ _GENES_PER_FACTOR = 30
 _MOST_FACTORS = 50
 # More genes than this add time, and nothing to the factors.
 _ENOUGH_GENES = 3000
-# Factors that d residuals miss may add (4 / d)² of a typical gene's variance, by chance.
-# Some are missed however many residuals there are.
-_MISSED_FACTORS = 4
-_MANY_DF = 12
+# The quantile of chance beyond which the noise is taken for a response.
+_CHANCE = 0.975
+# By chance, the spread may pass its usual size by this factor. Factors that d residuals miss may
+# add (3.6 / d)² of a typical gene's variance.
+_SPREAD_MARGIN = 1.25
+_MISSED_FACTORS = 3.6
 # How sharply trust in the unchanged genes falls where their spread passes what chance allows.
 _SHARPNESS = 32
 # Real noise has heavier tails than limma's t, so only this share of the prior's df counts.
-_PRIOR_SHARE = 0.5
+_PRIOR_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class SharedNoise:
     @classmethod
     def of(cls, fit: Fit) -> "SharedNoise":
         """A first estimate, which takes the bulk of the genes for unchanged."""
-        usual, prior_df = _usual_variance(fit.sample_variance, fit)
+        usual, _ = _usual_variance(fit.sample_variance, fit)
         strengths, loadings, own = _factors(fit.residuals / np.sqrt(usual)[:, None], fit.means)
         own_prior, own_df = _usual_variance(own, fit)
         own = own_prior + fit.df / (fit.df + own_df) * (own - own_prior)
@@ -66,7 +68,7 @@ class SharedNoise:
         unit = np.sqrt(own * usual)
         effects = fit.scaled_effects / unit[:, None]
         d = fit.model.df
-        df = (fit.df + min(prior_df * _PRIOR_SHARE, d)).clip(1)
+        df = (fit.df + min(own_df * _PRIOR_SHARE, d)).clip(1)
 
         leaks, misses = _robust_regression(loadings, effects)
         tested = effects.shape[1]
@@ -137,8 +139,8 @@ def _trust(spread: float, leaks: Floats, strengths: Floats) -> float:
     d, tested = len(strengths), leaks.shape[1]
     factors = d / np.square(strengths).mean()
     total = np.square(leaks).sum() / tested + spread
-    largest_total = special.fdtri(factors * tested, factors * d, 0.95)
-    largest_spread = np.exp(np.log(strengths).mean()) + (_MISSED_FACTORS / min(d, _MANY_DF)) ** 2
+    largest_total = special.fdtri(factors * tested, factors * d, _CHANCE)
+    largest_spread = _SPREAD_MARGIN * np.exp(np.log(strengths).mean()) + (_MISSED_FACTORS / d) ** 2
     excess = max(total / largest_total, spread / largest_spread, 1e-9)
     return float(special.expit(-_SHARPNESS * np.log(excess)))
 

@@ -37,11 +37,8 @@ def tested_sets(job: Job, calls: GeneCalls, resamples: int = 0) -> pd.DataFrame:
     p = (2 * np.minimum(rotated, simes(calls.network.p[in_sets], membership))).clip(1e-300, 1)
     q = benjamini_hochberg(p)
 
-    t = np.nan_to_num(calls.fit.t)
-    if needs_wider_pool(membership):
-        t = np.append(t[in_sets], t[~in_sets])
-    else:
-        t = t[in_sets]
+    others = ~in_sets & needs_wider_pool(membership)
+    t = np.nan_to_num(np.append(calls.fit.t[in_sets], calls.fit.t[others]))
     if calls.fit.directed:
         score, stands_out_p, direction = _by_direction(t, membership, cutoffs.stands_out_p)
     else:
