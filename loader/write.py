@@ -8,6 +8,7 @@ from typing import Any
 
 from eigenpath.loader.documents import to_documents
 from eigenpath.loader.network import KINDS, SIDES, Kind, Network, Role
+from eigenpath.loader.routes import route_steps
 from eigenpath.loader.writer import Writer, node_key
 
 LABELS: dict[Kind, str] = {"genes": "Gene", "reactions": "Reaction", "compounds": "Compound"}
@@ -48,13 +49,11 @@ def write_shortcuts(write: Writer, network: Network, prefix: str) -> None:
             if anomer in network.nodes["compounds"]
         ),
     )
-    catalysed = {reaction for _, reaction in network.backbone.edges["CATALYZES"]}
+    reactions = _reaction_properties(network)
     steps = []
-    for substrate, product, reaction, main in network.conversions():
-        step = {"reaction": reaction, "main": main, "catalysed": reaction in catalysed}
-        steps.append((key(substrate), key(product), step | {"forward": True}))
-        if reaction in network.reversible:
-            steps.append((key(product), key(substrate), step | {"forward": False}))
+    for step in route_steps(network):
+        properties = step._asdict() | {"caption": reactions[step.reaction]["caption"]}
+        steps.append((key(properties.pop("start")), key(properties.pop("end")), properties))
     write.edges("BECOMES", steps)
 
 

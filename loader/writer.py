@@ -13,9 +13,6 @@ class Execute(Protocol):
         """Run `queries/store/<statement>.cypher` in the open transaction, and return its rows."""
 
 
-Statements = Execute
-
-
 class Writer:
     """Creates nodes and edges in batches. Every node has a unique `key`, and edges name two."""
 

@@ -1,6 +1,6 @@
 // Which sets lead a run, and which of its drivers or changed metabolites does each hold?
 // $run: a run's name
-// $limit: the most sets to show (default: 25)
+// $limit: the most rows to show (default: 25)
 MATCH (run:Run:Eigenpath {name: $run})-[scored:SCORED {leading: true}]->(featureSet:FeatureSet)
 WITH run, scored, featureSet
 ORDER BY abs(scored.score) DESC, featureSet.id LIMIT toInteger($limit)

@@ -1,6 +1,6 @@
 // Which drivers of a run did the same analysis on pathway sets miss?
-// $run: a run on Laplacian sets
-// $pathway_run: the same comparison, run with --pathways
+// $run: a gene run's name
+// $pathway_run: a gene run's name: the same comparison, run with --pathways
 MATCH (other:Run:Eigenpath {name: $pathway_run})
 MATCH (:Run:Eigenpath {name: $run})-[driver:DRIVER_UP|DRIVER_DOWN]->(gene:Gene)
 WHERE NOT EXISTS { (other)-[:DRIVER_UP|DRIVER_DOWN]->(gene) }

@@ -1,28 +1,105 @@
-// What is the shortest metabolic route from one compound to another?
+// By which reactions does one compound become another?
 // $network: a network's name
-// $source: the first compound's id, name or synonym
-// $target: the last compound's id, name or synonym
-// $hub: a compound in more reactions than this is no stop on the way (default: 20)
-MATCH (source:Compound:Eigenpath {network: $network})
-WHERE any(name IN source.synonyms + [source.id] WHERE toLower(name) = toLower($source))
-WITH source
-MATCH (target:Compound:Eigenpath {network: $network})
-WHERE any(name IN target.synonyms + [target.id] WHERE toLower(name) = toLower($target))
-WITH source, target WHERE source <> target
-// A step crosses a reaction from one side to the other, and backwards only if it is reversible.
-MATCH path = ANY SHORTEST (source) (
-  (from:Compound)-[into:SUBSTRATE_OF|PRODUCES]-(reaction:Reaction)
-    -[out:SUBSTRATE_OF|PRODUCES]-(to:Compound)
-  WHERE into.shown AND out.shown AND type(into) <> type(out)
-    AND (type(into) = 'SUBSTRATE_OF' OR reaction.reversible)
-    AND any(map IN into.maps WHERE map IN out.maps)
-    AND (from = source OR from.reactions <= toInteger($hub))
-)+ (target)
-WITH path, from, reaction, to ORDER BY length(path), source.id, target.id LIMIT 1
-UNWIND range(0, size(reaction) - 1) AS index
-WITH path, index, from[index] AS from, reaction[index] AS reaction, to[index] AS to
+// $source: a compound's id, name or synonym
+// $target: a compound's id, name or synonym
+// $hub: a compound in more reactions than this is no stop on the way (default: 1000)
+CALL () {
+  UNWIND [$source, $target] AS given
+  WITH toLower(toString(given)) AS name
+  RETURN collect(COLLECT {
+    MATCH (form:Compound:Eigenpath {network: $network})
+    WITH form, [each IN form.synonyms + form.id | toLower(each)] AS names
+    WHERE name IN names OR 'l-' + name IN names OR 'd-' + name IN names
+    OPTIONAL MATCH (form)-[:SAME_AS]->(sugar)
+    WITH form, names, coalesce(sugar, form) AS compound
+    RETURN compound
+    ORDER BY EXISTS { (compound)-[:BECOMES]-() } DESC, name = names[0] DESC, name IN names DESC,
+      'l-' + name IN names DESC, compound.reactions DESC, compound.id
+  }[0]) AS ends
+}
+WITH ends[0] AS source, ends[1] AS target WHERE target IS NOT NULL
+CALL (source, target) {
+  WITH source, target WHERE source <> target
+  MATCH quick = shortestPath((source)-[:BECOMES*]->(target))
+  RETURN count(quick) > 0 AS connected
+}
+// Dijkstra's search for the cheapest route, over pairs of a compound and the pathway it is on.
+WITH source, target, connected, reduce(
+  search = {open: [{cost: 0, key: '', at: source, steps: []}], closed: [], route: null},
+  cost IN range(0, CASE WHEN connected THEN 1000 ELSE -1 END) |
+  CASE WHEN search.route IS NOT NULL OR search.open = [] THEN search ELSE COLLECT {
+    WITH COLLECT {
+      UNWIND [way IN search.open WHERE way.cost = cost] AS way
+      WITH way WHERE NOT way.key IN search.closed
+      // Of equal ways, the one through the busier compound.
+      RETURN way ORDER BY way.key, way.before.reactions DESC, way.before.id,
+        way.steps[-1].forward DESC, way.steps[-1].reaction
+    } AS due
+    WITH [i IN range(0, size(due) - 1) WHERE i = 0 OR due[i].key <> due[i - 1].key | due[i]]
+      AS arrivals
+    WITH arrivals, search.closed + [way IN arrivals | way.key] AS closed
+    RETURN {
+      route: [way IN arrivals WHERE way.at = target | way.steps][0],
+      closed: closed,
+      open: [way IN search.open WHERE way.cost > cost] + COLLECT {
+        UNWIND arrivals AS way
+        WITH way, way.at AS here, way.steps[-1] AS last
+        WHERE here = source OR here.reactions <= toInteger($hub)
+        MATCH (here)-[step:BECOMES]->(next)
+        WHERE last IS NULL OR step.reaction <> last.reaction
+        UNWIND step.pathways AS pathway
+        WITH way, here, last, step, next, pathway, next.id + ' ' + pathway AS key
+        WHERE NOT key IN closed
+        RETURN {
+          key: key, at: next, pathway: pathway, before: here, steps: way.steps + step,
+          cost: cost + step.cost
+            + CASE WHEN pathway <> way.pathway THEN step.new_pathway_cost ELSE 0 END
+            + CASE WHEN last.joins THEN step.after_join_cost ELSE 0 END
+        }
+      }
+    }
+  }[0] END
+).route AS steps
+CALL (target, connected) {
+  WITH target WHERE NOT connected
+  MATCH (target)<-[:BECOMES*]-(precursor)
+  WITH DISTINCT precursor
+  WITH precursor ORDER BY precursor.reactions DESC, precursor.name
+  RETURN collect(precursor.name) AS upstream
+}
+WITH source, target, connected, steps, [name IN upstream WHERE name <> target.name] AS precursors
+WITH steps, CASE
+  WHEN steps IS NOT NULL THEN null
+  ELSE 'There is no route from ' + source.name + ' to ' + target.name + ': ' + CASE
+    WHEN source = target THEN 'they are one compound.'
+    WHEN connected AND toInteger($hub) < 1000
+      THEN 'none avoids the compounds in over ' + toInteger($hub) + ' reactions. Raise hub.'
+    WHEN connected THEN 'it would have to turn one substrate of a reaction into another.'
+    WHEN source.currency OR target.currency THEN 'routes leave out currency, such as ATP and water.'
+    WHEN NOT EXISTS { (source)-[:BECOMES]->() }
+      THEN 'no reaction of the metabolic pathways uses ' + source.name + '.'
+    WHEN NOT EXISTS { ()-[:BECOMES]->(target) }
+      THEN 'no reaction of the metabolic pathways makes ' + target.name + '.'
+    WHEN shortestPath((target)-[:BECOMES*]->(source)) IS NOT NULL
+      THEN 'a route runs only the other way, as some of its reactions are irreversible.'
+    ELSE 'the network makes ' + target.name + ' only from '
+      + reduce(text = precursors[0], name IN precursors[1..5] | text + '; ' + name)
+      + CASE WHEN size(precursors) > 5 THEN ' and ' + (size(precursors) - 5) + ' more' ELSE '' END
+      + ', and ' + source.name + ' leads to none of those. It may lack a step.'
+  END
+END AS why_not
+UNWIND CASE WHEN steps IS NULL THEN [null] ELSE range(0, size(steps) - 1) END AS index
+WITH why_not, index, steps[index] AS step
+WITH why_not, index, step, startNode(step) AS from, endNode(step) AS to
+OPTIONAL MATCH (reaction:Eigenpath {key: split(from.key, ':')[0] + ':reactions:' + step.reaction})
 RETURN index + 1 AS step, from.name AS from, to.name AS to, reaction.id AS id,
   reaction.name AS reaction,
-  COLLECT { MATCH (gene)-[:CATALYZES]->(reaction) RETURN gene.name ORDER BY gene.name } AS genes,
-  path
-ORDER BY step
+  COLLECT {
+    MATCH (gene:Gene)-[:CATALYZES {shown: true}]->(reaction) RETURN gene.name ORDER BY gene.name
+  } AS genes,
+  CASE WHEN step.main = false
+    THEN 'From ' + from.name + ' to ' + to.name + ', the route leaves the main carbon chain.'
+    ELSE why_not
+  END AS note,
+  [from, step, to] AS path
+ORDER BY index

@@ -63,16 +63,23 @@ def browser(launch: bool, export: Path | None) -> None:
     """Open Neo4j Browser, with a style and a guide to the queries."""
     import webbrowser
 
-    from eigenpath.server.browser import write_style_and_guide
+    from eigenpath.cli.shared import open_graph
+    from eigenpath.export.writer import write_folder
+    from eigenpath.queries import statement
+    from eigenpath.server.browser import serve, style_and_guide
     from eigenpath.server.managed import explained
 
     with explained():
         if export:
-            click.echo("\n".join(map(str, write_style_and_guide(export))))
+            files = style_and_guide()
+            write_folder(export, files, export="browser")
+            click.echo("\n".join(str(export / name) for name in files))
             return
         server = _server()
         endpoint = server.start()
-        write_style_and_guide(server.folder.site / "browser")  # the server may predate an upgrade
+        with open_graph() as graph:
+            (examples,) = graph.query(statement("examples")).fillna("").to_dict("records")
+        serve(server.folder.site, {str(name): value for name, value in examples.items()})
     click.echo(endpoint.browser_url)
     click.echo(
         f"Log in as {endpoint.user}, with the password that `eigenpath db password` prints.",

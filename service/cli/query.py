@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-import eigenpath as ep
-from eigenpath.cli.shared import ListsCommand, format_option
+from eigenpath.cli.shared import ListsCommand, format_option, open_graph
 from eigenpath.queries import library
 
 
@@ -32,7 +31,7 @@ def query(text: str | None, param: tuple[str, ...], write: bool, form: str) -> N
     from eigenpath.cli.printing import print_table
 
     parameters_given = dict(_parse(pair, typed=" " in text.strip()) for pair in param)
-    with ep.connect() as graph:
+    with open_graph() as graph:
         print_table(graph.query(text, parameters_given, write=write), form)
 
 

@@ -1,30 +1,20 @@
 """Neo4j Browser's files, with eigenpath's style and a guide to the query library."""
 
-import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from zipfile import ZipFile
 
 from jinja2 import Template
 
-from eigenpath.queries import Query, library
+from eigenpath.queries import Query, library, param_command, statement
 from eigenpath.server.configuration import GUIDE_FILE, STYLE_FILE
 
 _HERE = Path(__file__).parent
+_FIRST_PAGES = ("view_pathways", "region", "regions", "drivers", "route")
 
-# For parameters with no default: names from `eigenpath demo`.
-_EXAMPLES = {
-    "network": "demo",
-    "run": "demo",
-    "pathway_run": "demo-pathways",
-    "metabolite_run": "demo-metabolites",
-    "gene": "CIT1",
-    "compound": "Pyruvate",
-    "source": "Glucose",
-    "target": "Citrate",
-    "pathway": "TCA cycle",
-}
+Examples = Mapping[str, object]
+"""A stored name for each parameter, as `queries/store/examples.cypher` finds them."""
 
 
 def install(jars: Iterable[Path], site: Path) -> None:
@@ -36,26 +26,42 @@ def install(jars: Iterable[Path], site: Path) -> None:
         with ZipFile(jar) as archive:
             archive.extractall(site, [n for n in archive.namelist() if n.startswith("browser/")])
         unpacked.touch()
-    write_style_and_guide(site / "browser")
+    serve(site)
 
 
-def write_style_and_guide(folder: Path) -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(_HERE / "style.grass", folder / STYLE_FILE)
-    (folder / GUIDE_FILE).write_text(guide(library().values()), "utf-8")
-    return [folder / STYLE_FILE, folder / GUIDE_FILE]
+def serve(site: Path, examples: Examples | None = None) -> None:
+    """Put the style and the guide among Browser's files."""
+    for name, text in style_and_guide(examples).items():
+        (site / "browser" / name).write_text(text, "utf-8")
 
 
-def guide(queries: Iterable[Query]) -> str:
-    """A Browser guide with a slide for each query. It also reads as an ordinary page."""
+def style_and_guide(examples: Examples | None = None) -> dict[str, str]:
+    """The text of the two files, by name."""
+    names = dict.fromkeys([*_FIRST_PAGES, *library()])
+    return {
+        STYLE_FILE: (_HERE / "style.grass").read_text("utf-8"),
+        GUIDE_FILE: guide([library()[name] for name in names], examples),
+    }
+
+
+def guide(queries: Iterable[Query], examples: Examples | None = None) -> str:
+    """A Browser guide with a page for each query. It also reads as an ordinary page.
+
+    Without `examples`, each page has Browser look them up in the store.
+    """
     template: Template = Template((_HERE / "guide.html").read_text("utf-8"), autoescape=True)
-    return template.render(queries=list(queries), param_commands=param_commands)
+    pages = [(query, _parameter_box(query, examples)) for query in queries]
+    return template.render(pages=pages)
 
 
-def param_commands(query: Query) -> str:
-    """Browser commands that set each of the query's parameters to its default or an example."""
-    # Not `:param {name: value}`, which turns whole numbers into floats that LIMIT refuses.
-    return ";\n".join(
-        f":param {each.name} => {each.default or json.dumps(_EXAMPLES.get(each.name, ''))}"
-        for each in query.parameters
-    )
+def _parameter_box(query: Query, examples: Examples | None) -> str:
+    """Browser's commands that give each parameter its default, or else a name that is stored."""
+    wanted = [each.name for each in query.parameters if each.default is None]
+    if examples is not None:
+        values = {name: examples.get(name) or "" for name in wanted} | query.defaults
+        return param_command(values) if values else ""
+    commands = [param_command(query.defaults)] if query.defaults else []
+    if wanted:
+        lookup = " ".join(statement("examples").splitlines()[1:])
+        commands.append(f":param [{{{', '.join(wanted)}}}] => {{{lookup}}}")
+    return ";\n".join(commands)

@@ -3,6 +3,7 @@
 import socket
 from contextlib import ExitStack
 
+from eigenpath.queries import library_defaults, param_command
 from eigenpath.server.endpoint import HOST
 
 STYLE_FILE = "eigenpath.grass"
@@ -36,8 +37,10 @@ def configuration(bolt_port: int, http_port: int) -> str:
         "server.http.listen_address": f":{http_port}",
         "server.http.advertised_address": f":{http_port}",
         # With autoComplete, Browser buries a view under every other edge among its nodes.
+        # The defaults let a query's file be pasted. A guide in the sidebar outlasts old results.
         "browser.post_connect_cmd": (
-            f"config autoComplete: false; style {site}/{STYLE_FILE}; play {site}/{GUIDE_FILE}"
+            f"config autoComplete: false; style {site}/{STYLE_FILE}; "
+            f"{param_command(library_defaults()).removeprefix(':')}; guide {site}/{GUIDE_FILE}"
         ),
         # Whatever the settings above say, Browser loads analytics unless it is forbidden to.
         "dbms.security.http_static_content_security_policy_header": (

@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+import neo4j
+import pandas as pd
 import pytest
 from toys import kgml, network_of
 
 import eigenpath as ep
-from eigenpath.queries import library
+from eigenpath.queries import library, library_defaults, statement
 
 DOCS = Path(__file__).parents[2] / "docs"
 pytestmark = pytest.mark.usefixtures("demo")
@@ -21,12 +23,70 @@ def snippets(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
 
-def test_every_query_declares_its_parameters_and_is_tested_here():
-    assert len(library()) >= 15
-    for name, query in library().items():
-        assert {each.name for each in query.parameters} == set(re.findall(r"\$(\w+)", query.cypher))
-        assert "?" in query.question
-        assert f'query("{name}"' in Path(__file__).read_text()
+@pytest.fixture
+def picture(server):
+    """The nodes and edges that Browser would draw for a query."""
+    endpoint = server.start()
+    login = endpoint.user, endpoint.password
+    with neo4j.GraphDatabase.driver(
+        endpoint.uri, auth=login, notifications_min_severity="OFF"
+    ) as driver:
+        yield lambda name, **parameters: driver.execute_query(
+            library()[name].cypher,
+            library()[name].defaults | parameters,
+            result_transformer_=neo4j.Result.graph,
+        )
+
+
+def assert_views_agree(graph, picture, run):
+    for kind in ("compounds", "links"):
+        view = run.view(kind)
+        drawn = picture(f"view_{kind}", run=run.name)
+        anomers = {each.start_node for each in drawn.relationships if each.type == "SAME_AS"}
+        ids = {node["id"] for node in drawn.nodes if "Run" not in node.labels}
+        assert set(view) <= ids <= set(view) | {node["id"] for node in anomers}
+    names = dict(run.view("compounds").nodes(data="name"))
+    rows = graph.query("view_pathways", run=run.name)
+    assert set(map(frozenset, rows[["pathway", "hit"]].to_numpy())) == {
+        frozenset((names[one], names[other])) for one, other in run.view().edges
+    }
+    view = run.view("compounds")
+    rows = graph.query("view_compounds", run=run.name)
+    assert set(rows["pathways"].explode().dropna()) == named(view, "pathway")
+    assert set(rows["hits"].explode()) == {names[id] for id in run.view()} - named(view, "pathway")
+    assert {id: set(each) for id, each in rows.dropna()[["id", "pathways"]].to_numpy()} == {
+        id: {names[pathway] for pathway in view[id]}
+        for id, kind in view.nodes(data="kind")
+        if kind == "compound" and view.degree[id] > 1
+    }
+    rows = graph.query("view_links", run=run.name)
+    assert {*rows["pathway"].dropna(), *rows["linked_to"].dropna()} == named(view, "pathway")
+    links = rows.dropna()[["pathway", "linked_to", "compounds"]].to_numpy()
+    assert {(frozenset(pair), count) for *pair, count in links} == {
+        (frozenset((names[one], names[other])), count)
+        for one, other, count in run.view("links").edges(data="compounds")
+        if count
+    }
+
+
+@pytest.mark.parametrize("name", library())
+def test_the_guides_examples_run_with_the_defaults_that_browser_is_given(graph, name):
+    query = library()[name]
+    assert query.defaults.items() <= library_defaults().items()
+    examples = graph.query(statement("examples")).iloc[0].to_dict() | library_defaults()
+    answer = graph.query(query.for_browser, examples)
+    assert answer.columns.tolist() == query.columns
+    table = graph.query(name, {each.name: examples[each.name] for each in query.parameters})
+    # In Browser, an unknown example would add a row that says so.
+    pd.testing.assert_frame_equal(answer[table.columns], table)
+
+
+def test_in_browser_an_unknown_name_gives_its_reason(graph):
+    query = library()["pathway_response"].for_browser
+    (reason,) = graph.query(query, run="dmeo", pathway="TCA")["id"]
+    assert reason.startswith("There is no run named 'dmeo'. Try: ") and "demo-pathways" in reason
+    (reason,) = graph.query(query, run="demo", pathway="Photosynthesis")["id"]
+    assert reason == "None of the pathways of demo is called 'Photosynthesis'."
 
 
 def test_listings(graph, demo):
@@ -37,35 +97,74 @@ def test_listings(graph, demo):
 def test_a_gene_runs_results(graph, demo):
     run = demo.genes
     assert graph.query("drivers", run="demo")["id"].tolist() == run.drivers.index.tolist()
-    assert graph.query("regions", run="demo")["drivers"].tolist() == run.regions["drivers"].tolist()
+    regions = graph.query("regions", run="demo")
+    for column in ("drivers", "score", "q", "reactions", "compounds"):
+        assert regions[column].tolist() == run.regions[column].tolist()
     sets = graph.query("leading_sets", run="demo", limit=3)
     assert sets["id"].tolist() == run.sets.index[:3].tolist()
     assert set(sets["hits"][0]) == graph.sets("demo")[sets["id"][0]] & set(run.drivers.index)
+    on_network = run.genes[run.genes["ids"].map(bool)]
+    changed = graph.query("changed_genes", run="demo")
+    assert set(changed["id"]) == set(on_network.query("changed").index)
     changed = graph.query("changed_genes", run="demo", q="0.01")
-    assert set(changed["id"]) == set(run.genes.query("network_q <= 0.01").index)
+    assert set(changed["id"]) == set(on_network.query("network_q <= 0.01").index)
     response = graph.query("pathway_response", run="demo", pathway="tca CYCLE")
     assert len(response) == 22 and response["log2_fold_change"].max() < 0
     history = graph.query("gene_across_runs", network="demo", gene="erg1").set_index("run")
     assert history["q"]["demo"] == run.genes["q"]["ERG1"]
 
 
-def test_the_three_views_agree_with_python(graph, demo):
-    view = demo.genes.view()
-    names = dict(view.nodes(data="name"))
-    rows = graph.query("view_pathways", run="demo")
-    assert set(map(frozenset, rows[["pathway", "hit"]].to_numpy())) == {
-        frozenset((names[one], names[other])) for one, other in view.edges
+def test_changed_genes_keeps_to_the_runs_own_level(graph, analyze):
+    genes = analyze("strict", fdr=1e-4).genes
+    assert 0 < genes["changed"].sum() < (genes["network_q"] <= 0.1).sum()
+    changed = graph.query("changed_genes", run="strict")
+    assert set(changed["id"]) == set(genes[genes["changed"] & genes["ids"].map(bool)].index)
+
+
+@pytest.mark.parametrize("kind", ["genes", "metabolites", "joint"])
+def test_a_region_is_drawn_with_its_chemistry(graph, demo, picture, kind):
+    run = getattr(demo, kind)
+    for id, region in run.regions.iterrows():
+        rows = graph.query("region", run=run.name, region=id)
+        assert set(rows["id"].dropna()) == set(region["reactions"])
+        drawn = {node.get("id") for node in picture("region", run=run.name, region=id).nodes}
+        assert drawn >= {*region["genes"], *region["reactions"], *region["compounds"]}
+        assert {*rows["up"].explode(), *rows["down"].explode()} >= set(region["drivers"])
+    first = run.regions["name"].iloc[0]
+    assert set(graph.query("region", run=run.name, region=first[1:].upper())["region"]) == {first}
+
+
+def test_a_region_of_drivers_alone_is_drawn_with_their_reactions(graph, analyze):
+    run = analyze("paper", published=True)
+    assert set(graph.query("region", run="paper")["id"].dropna()) == {
+        id for id, kind in run.region_graph("R1").nodes(data="kind") if kind == "reaction"
     }
+
+
+def test_bottlenecks(graph, demo):
+    expected = demo.metabolites.bottlenecks.head(3)
+    rows = graph.query("bottlenecks", metabolite_run=demo.metabolites.name, limit=3)
+    assert rows["id"].tolist() == expected.index.tolist() != []
+    assert rows["genes"].tolist() == expected["gene_names"].tolist()
+
+
+@pytest.mark.parametrize("kind", ["genes", "metabolites", "joint"])
+def test_the_three_views_equal_those_of_python(graph, picture, demo, kind):
+    assert_views_agree(graph, picture, getattr(demo, kind))
+
+
+def test_a_view_keeps_a_pathway_that_shares_no_compound(graph, picture, analyze):
+    run = analyze("sterols", within=["Sterol biosynthesis", "Purine synthesis"], published=True)
+    assert_views_agree(graph, picture, run)
+    alone = graph.query("view_links", run="sterols").query("compounds == 0").set_index("pathway")
+    assert set(alone["hits"]["Sterol biosynthesis"]) <= set(run.drivers["name"])
+
+
+def test_a_view_has_fold_changes_and_a_radius(demo):
+    view = demo.genes.view()
     assert view.nodes["KGD1"]["fold_change"] == pytest.approx(
         -(2 ** -view.nodes["KGD1"]["log2_fold_change"])
     )
-    compounds = named(demo.genes.view("compounds"), "compound")
-    assert set(graph.query("view_compounds", run="demo")["compound"]) == compounds > {"Acetyl-CoA"}
-    links = demo.genes.view("links").edges(data="compounds")
-    rows = graph.query("view_links", run="demo").itertuples(index=False)
-    assert {(frozenset(pair), n) for *pair, n in rows} == {
-        (frozenset((names[one], names[other])), n) for one, other, n in links if n
-    }
     assert named(demo.genes.view(radius=2), "gene") > named(view, "gene") | {"SDH4", "CAT2"}
 
 
@@ -107,22 +206,33 @@ def test_neighbourhoods(graph):
     ]
 
 
-def test_a_route_respects_direction_and_avoids_hubs(graph, tmp_path):
-    steps = {"R1": ("a", "A", "B"), "R2": ("b", "B", "C"), "R3": ("c", "C", "D")}
-    shortcut = {"R4": ("d", "A", "H"), "R5": ("e", "H", "D"), "R6": ("f", "H", "X")}
-    both_ways = kgml("00020", {"R7": ("g", "Y Z", "D")}, kind="reversible")
-    graph.load(network_of(tmp_path, kgml("00010", steps | shortcut), both_ways), "routes")
+def test_synonyms_and_parts_of_titles(graph, tmp_path):
+    (tmp_path / "list_toy.tsv").write_text(
+        "toy:a\tCDS\t1\tERG11, CYP51, ERG1; demethylase\ntoy:b\tCDS\t1\tERG1; epoxidase\n"
+    )
+    (tmp_path / "list_compound.tsv").write_text("C00036\tOxaloacetate\nC00186\tL-Lactate\n")
+    maps = [
+        kgml("00010", {"R1": ("a", "C00036", "C00186")}, title="Glycolysis / Gluconeogenesis"),
+        kgml("00020", {"R2": ("b", "C00186", "C3")}, title="Sugars"),
+        kgml("00030", {"R3": ("b", "C00186", "C4")}, title="Other sugars"),
+    ]
+    graph.load(network_of(tmp_path, *maps), "names")
 
-    def route(source, target, **more):
-        return graph.query("route", network="routes", source=source, target=target, **more)[
-            "id"
-        ].tolist()
+    def found(query, column, **parameters):
+        return set(graph.query(query, network="names", **parameters)[column])
 
-    assert route("a", "d") == ["R4", "R5"]
-    assert route("A", "D", hub=2) == ["R1", "R2", "R3"]
-    assert route("C", "Y") == ["R3", "R7"]
-    assert route("D", "A") == []
-    graph.unload("routes")
+    assert found("gene_neighbourhood", "gene", gene="cyp51") == {"ERG11"}
+    assert found("gene_neighbourhood", "gene", gene="ERG1") == {"ERG1"}
+    assert found("compound_neighbourhood", "id", compound="lactate") == {"R1", "R2", "R3"}
+    assert found("compound_neighbourhood", "id", compound="oxaloacetic acid") == {"R1"}
+    for part, titles in [
+        ("Glycolysis", {"Glycolysis / Gluconeogenesis"}),
+        ("00020", {"Sugars"}),
+        ("sugars", {"Sugars"}),
+        ("sugar", {"Sugars", "Other sugars"}),
+    ]:
+        assert found("linked_pathways", "linked_to", pathway=part) == titles
+    graph.unload("names")
 
 
 def test_questions_across_runs(graph, demo, analyze):
@@ -150,7 +260,10 @@ def test_questions_across_runs(graph, demo, analyze):
         ("drivers", {"run": "dmeo"}, "no run named 'dmeo'"),
         ("gene_neighbourhood", {"network": "demo", "gene": "ERG0"}, "genes of demo .* 'ERG0'"),
         ("route", {"network": "demo", "source": "pyruvate", "target": "gold"}, "called 'gold'"),
-        ("pathway_response", {"run": "demo", "pathway": "TCA"}, "pathways of demo .* 'TCA'"),
+        ("pathway_response", {"run": "demo", "pathway": "Wax"}, "pathways of demo .* 'Wax'"),
+        ("region", {"run": "demo", "region": "R99"}, "no region 'R99'. Try: R1"),
+        ("bottlenecks", {"metabolite_run": "demo"}, "no metabolite run .* demo-metabolites"),
+        ("leading_sets", {"run": "demo", "limit": -1}, "must be a number"),
         ("drivers", {}, "takes --param run="),
         ("driverz", {}, "no query named"),
         ("leading_sets", {"run": "demo", "limit": "few"}, "must be a number"),
