@@ -20,31 +20,43 @@ _DEFAULT_SELECTION = "loadings"
 
 
 def convert_some(execute: Execute) -> bool:
-    """Convert as many networks and runs as fit in a transaction. Returns whether that was all."""
+    """Convert as much as fits in a transaction. Returns whether that was all."""
+    converters = {"Network": _convert_network, "SetCollection": _convert_sets, "Run": _convert_run}
     converted: list[str] = []
     characters = 0
     for row in execute("format_1_unconverted"):
         if characters > CHARACTERS_PER_TRANSACTION:
             return False
-        owner = row["owner"]
-        tables = {
-            table["name"]: zlib.decompress(table["data"])
-            for table in execute("format_1_read_tables", key=owner["key"])
-        }
-        if row["is_run"]:
-            tables["record"] = _completed_record(tables["record"], owner)
-            Writer(execute).documents("RunTable", owner, tables)
-            characters += sum(map(len, tables.values()))
-        else:
-            upgrade_network(execute, owner, {kind: json.loads(tables[kind]) for kind in tables})
-            for collection in execute("format_1_read_sets", network=owner["key"]):
-                sets = {"sets": json.dumps(collection["sets"])}
-                Writer(execute).documents(DOCUMENT_LABEL, collection, sets)
-            characters += _CHARACTERS_OF_A_NETWORK
-        converted.append(owner["key"])
+        characters += converters[row["label"]](execute, row["owner"])
+        converted.append(row["owner"]["key"])
     execute("format_1_remove_tables", deletable=converted)
     execute("format_1_record_rules")
     return True
+
+
+def _convert_network(execute: Execute, network: Properties) -> int:
+    """Like the other two, it returns about how many characters it wrote."""
+    catalogues = {kind: json.loads(text) for kind, text in _tables(execute, network).items()}
+    upgrade_network(execute, network, catalogues)
+    return _CHARACTERS_OF_A_NETWORK
+
+
+def _convert_sets(execute: Execute, collection: Properties) -> int:
+    text = json.dumps(execute("format_1_read_sets", key=collection["key"])[0]["sets"])
+    Writer(execute).documents(DOCUMENT_LABEL, collection, {"sets": text})
+    return len(text)
+
+
+def _convert_run(execute: Execute, run: Properties) -> int:
+    tables = _tables(execute, run)
+    tables["record"] = _completed_record(tables["record"], run)
+    Writer(execute).documents("RunTable", run, tables)
+    return sum(map(len, tables.values()))
+
+
+def _tables(execute: Execute, owner: Properties) -> dict[str, bytes]:
+    rows = execute("format_1_read_tables", key=owner["key"])
+    return {row["name"]: zlib.decompress(row["data"]) for row in rows}
 
 
 def _completed_record(text: bytes, run: Properties) -> bytes:
