@@ -21,7 +21,7 @@ _FONT = 10
 _ROW = 13.0
 _DOT = 12.0
 _ALIGNED = 9
-_MOST_NAMED = 12
+_MOST_NAMED = 60
 _ARROW = "#6b7583"
 
 
@@ -64,6 +64,7 @@ class _Redrawing:
         self.draw_enzyme_lines()
         for arrow in drawing.arrows:
             self.draw_arrow(arrow)
+        self.draw_groups()
         for relation in drawing.relations:
             self.draw_relation(relation)
         self.draw_links(of_kind["map"])
@@ -182,7 +183,7 @@ class _Redrawing:
         """A signal. Enzymes that only share a compound are joined by their arrows already."""
         if not relation.kinds or {"compound", "maplink"}.intersection(relation.kinds):
             return
-        start, end = (self.area_of(index) for index in relation[:2])
+        start, end = (self.areas.get(index) for index in relation[:2])
         if not start or not end or start == end:
             return
         tail, tip = _edge_of(start, end[:2]), _edge_of(end, start[:2])
@@ -196,13 +197,13 @@ class _Redrawing:
         elif not {"binding/association", "dissociation"}.issuperset(relation.kinds):
             self.scene.arrowhead(tail, tip, _ARROW)
 
-    def area_of(self, index: int) -> Rectangle | None:
-        box = self.drawing.boxes[index]
-        if box.kind == "group":
-            return Rectangle(
-                *self.point(box.x, box.y), box.width * self.zoom, box.height * self.zoom
-            )
-        return self.areas.get(index)
+    def draw_groups(self) -> None:
+        """The frames of complexes, at which signals may start or end."""
+        for index, box in enumerate(self.drawing.boxes):
+            if box.kind == "group" and index in self.connected:
+                size = (box.width * self.zoom + 4, box.height * self.zoom + 4)
+                self.areas[index] = Rectangle(*self.point(box.x, box.y), *size)
+                self.scene.panel(self.areas[index], "transparent")
 
     def draw_links(self, boxes: dict[int, Box]) -> None:
         """The titles of the maps that this one leads to."""
@@ -239,7 +240,7 @@ def _grids(names: Sequence[str], at: Rectangle) -> Iterator[tuple[Rectangle, lis
     shapes = [(columns, math.ceil(len(names) / columns)) for columns in range(1, len(names) + 1)]
     shapes.sort(key=lambda shape: shape[0] * width + 2 * shape[1] * _ROW)
     for slide_x, slide_y in ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)):
-        for columns, rows in shapes[:3]:
+        for columns, rows in shapes[:4]:
             x = at.x + slide_x * max(columns * width - at.width, 6) / 2
             y = at.y + slide_y * max(rows * _ROW - at.height, 6) / 2
             left, top = x - (columns - 1) * width / 2, y - (rows - 1) * _ROW / 2

@@ -40,7 +40,6 @@ def pathway_scene(network: Network, id: str, most_steps: int) -> tuple[Scene, st
     part = network.within([id])
     chemistry = Chemistry(part)
     steps = as_steps(map(chemistry.reaction, sorted(part.nodes["reactions"])))
-    steps = [step for step in steps if step.compounds]
     if len(steps) > most_steps:
         raise InputError(
             f"{network.titles[id]} has {len(steps):,} steps and no coordinates, and at most "

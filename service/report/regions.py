@@ -70,9 +70,7 @@ def region_diagram(effects: Effects, chemistry: Chemistry | None, region: str) -
 
     steps, caption = [], ""
     if chemistry:
-        every_step = [
-            step for step in sorted(as_steps(parts.reactions), key=rank) if step.compounds
-        ]
+        every_step = sorted(as_steps(parts.reactions), key=rank)
         every_step = with_cofactors(every_step, chemistry.degree, {*measured, *parts.route})
         steps = main_steps(along(parts.route, every_step), members)
         steps += neighbours(chemistry, parts.reactions, steps)

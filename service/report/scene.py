@@ -235,7 +235,7 @@ def _marks(effects: Effects, *, grey: bool) -> list[Spec]:
             fill=f"{coloured} ? {shade} : datum.row ? '{_UNCHANGED}' : 'white'",
             stroke=f"{coloured} ? ({outline}) : datum.row ? '{_UNCHANGED}' : '{charts.GREY}'",
             strokeDash=f"!datum.row && {is_gene} ? [2, 2] : []",
-            strokeWidth="1",
+            strokeWidth="datum.kind == 'stripe' ? 0 : 1",
             tooltip=tooltip,
         ),
         _mark(

@@ -10,7 +10,9 @@ from eigenpath.report.steps import HUB, Step, as_steps, with_cofactors
 MOST_STEPS = 40
 _FEW_STEPS = 12
 """A region of more steps than this is drawn without those that only repeat its genes."""
-_MOST_ENDS, _LONGEST_GAP = 4, 6
+_MOST_ENDS = 4
+_LONGEST_GAP, _LONGEST_LOOP = 6, 3
+"""The most steps that are added between two parts, and between two ends of one part."""
 _CHAIN = 4
 """A compound of so few reactions is a link in a chain, whichever pathways those are in."""
 
@@ -76,19 +78,30 @@ def neighbours(
             chosen += way
         searched.update(part)
 
-    uses = Counter(compound for step in steps + chosen for compound in step.compounds)
-    ends = [compound for compound, count in uses.items() if count == 1]
+    def outside(compound: str) -> list[Step]:
+        return [] if compound in shared else around(compound)
+
+    def dead_ends() -> dict[str, Step]:
+        steps_of = _by_member(steps + chosen)
+        ends = (each for step in steps for each in step.compounds if len(steps_of[each]) == 1)
+        return {end: steps_of[end][0] for end in ends}
+
+    for end in dead_ends():
+        if end in (ends := dead_ends()):
+            goals = ends.keys() - set(ends[end].compounds)
+            chosen += _shortest_way(around(end), goals, outside, _LONGEST_LOOP)
+
     room = len(chosen) + _MOST_ENDS
-    for end in ends:
+    for end in dead_ends():
+        reached = _compounds(steps + chosen)
         leaving = [
             step
             for step in around(end)
-            if step.genes and [each for each in step.compounds if each in uses] == [end]
+            if step.genes and reached.intersection(step.compounds) == {end}
         ]
         if leaving and len(chosen) < room:
             chosen.append(min(leaving, key=lambda step: len(step.compounds + step.genes)))
-            uses.update(chosen[-1].compounds)
-    return chosen
+    return list(dict.fromkeys(chosen))
 
 
 def _shortest_way(

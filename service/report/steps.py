@@ -13,6 +13,7 @@ HUB = 14
 """A compound of more reactions than this says little of where in metabolism a step lies."""
 Role = Literal["route", "member", "neighbour"]
 """On a region's main route; elsewhere in it; or only drawn to show where the region lies."""
+_Side = tuple[str, ...]
 
 
 class Step(NamedTuple):
@@ -46,22 +47,26 @@ def as_steps(reactions: Iterable[Reaction]) -> list[Step]:
     """A step for the reactions that have the same two sides, and can run the same ways."""
     steps: dict[object, Step] = {}
     for reaction in sorted(reactions, key=lambda each: not each.reversible):
-        carried = set(reaction.substrates).intersection(reaction.products)
-        substrates = tuple(each for each in reaction.substrates if each not in carried)
-        products = tuple(each for each in reaction.products if each not in carried)
-        transport = bool(carried) and not substrates + products
-        if transport:
-            substrates = reaction.substrates
-        reversible = reaction.reversible or transport
-        sides = (substrates, products)
-        key: object = (frozenset(sides), transport)
-        repeats = key in steps and set(reaction.genes) <= set(steps[key].genes)
-        if not reversible and not repeats:
-            key = sides
-        step = steps.get(key, Step((), *sides, (), reversible, transport))
-        genes = tuple(dict.fromkeys(step.genes + reaction.genes))
-        steps[key] = step._replace(reactions=(*step.reactions, reaction.id), genes=genes)
+        for sides, transport in _sides(reaction):
+            reversible = reaction.reversible or transport
+            key: object = (frozenset(sides), transport)
+            repeats = key in steps and set(reaction.genes) <= set(steps[key].genes)
+            if not reversible and not repeats:
+                key = sides
+            step = steps.get(key) or Step((), *sides, (), reversible, transport)
+            genes = tuple(dict.fromkeys(step.genes + reaction.genes))
+            steps[key] = step._replace(reactions=(*step.reactions, reaction.id), genes=genes)
     return list(steps.values())
+
+
+def _sides(reaction: Reaction) -> list[tuple[tuple[_Side, _Side], bool]]:
+    """What it converts, or else each compound that it transports; and whether it does that."""
+    carried = set(reaction.substrates).intersection(reaction.products)
+    substrates = tuple(each for each in reaction.substrates if each not in carried)
+    products = tuple(each for each in reaction.products if each not in carried)
+    if substrates or products:
+        return [((substrates, products), False)]
+    return [(((compound,), ()), True) for compound in reaction.substrates]
 
 
 def along(route: Sequence[str], steps: Sequence[Step]) -> list[Step]:
