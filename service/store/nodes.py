@@ -8,22 +8,26 @@ from typing import Any, Literal
 from eigenpath.errors import InputError, StoreError
 from eigenpath.loader.writer import Execute, node_key
 
-Named = Literal["network", "run"]
+Named = Literal["network", "run", "atlas"]
 Properties = dict[str, Any]
 EDGES_PER_TRANSACTION = 300_000
 """What a transaction can create or delete with room to spare in a heap of 1 GB."""
 _LONGEST_NAME = 200
-_LIST_COMMANDS = {"network": "`eigenpath query networks`", "run": "`eigenpath runs list`"}
+_LIST_COMMANDS = {
+    "network": "`eigenpath query networks`",
+    "run": "`eigenpath runs list`",
+    "atlas": "`eigenpath query atlases`",
+}
 
 
 def key_of(kind: Named, name: str) -> str:
     if not name.strip() or len(name) > _LONGEST_NAME or not name.isprintable():
-        raise InputError(f"A {kind}'s name needs 1 to {_LONGEST_NAME} printable characters.")
+        raise InputError(f"The {kind}'s name needs 1 to {_LONGEST_NAME} printable characters.")
     return f"{kind}:{name}"
 
 
 def new_owner(kind: Named, name: str) -> Properties:
-    """A network or a run. The keys of the nodes that it owns start with its `prefix`."""
+    """A network, run or atlas. The keys of the nodes that it owns start with its `prefix`."""
     return {"key": key_of(kind, name), "name": name, "prefix": f"{secrets.token_hex(6)}:"}
 
 

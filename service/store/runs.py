@@ -99,6 +99,7 @@ def read_run(
 def delete_run(execute: Execute, name: str) -> None:
     owner = require(execute, "run", name)
     delete_owner(execute, owner["key"])
+    execute("prune_atlases")
     _delete_unused_sets(execute, owner.get("collection"))
 
 
@@ -118,6 +119,7 @@ def _save(
             _delete_unused_sets(execute, collection.key if collection else None)
             return
         delete_owner(execute, old["key"])
+        execute("prune_atlases")
     summary = record.model_dump(exclude=_NESTED) | {
         "parameters": record.parameters.model_dump_json(),
         "inputs": [f"{role}: {each.sha256}" for role, each in record.inputs.items()],
