@@ -1,6 +1,6 @@
-"""True calls and false discovery proportion of `network_q` and its rivals, where the truth is known.
+"""True calls and false discovery proportion of `network_q` and its rivals, on a known truth.
 
-python benchmarks/network_calls.py [--trials N] [--sva-trials N] [--table T] [--seed N] [ORGANISM ...]
+python benchmarks/network_calls.py [--trials N] [--sva-trials N] [--table T] [ORGANISM ...]
 
 It calls the steps of `analyze_genes` directly, so that the sets are prepared only once.
 `--sva-trials` needs R with sva and limma.

@@ -20,7 +20,8 @@ FEWEST_GENES = 100
 # The sizes of an effect, in median standard errors, and their relative SD.
 _SIZES = 1.5 * 2 ** np.arange(7, dtype=np.float32)
 _SIZE_SPREAD = 0.3
-_EM_ROUNDS = 6
+# The shares of the sizes cost far less to update than the noise does.
+_EM_STEPS, _STEPS_PER_REFIT = 24, 4
 # By how much a gene's log odds may rise when all its neighbours have moved.
 _SLOPES = np.array([2, 4, 6, 8], dtype=np.float32)
 # The prior odds at which a neighbour is judged.
@@ -86,13 +87,13 @@ def _fit_noise_and_sizes(fit: Fit) -> tuple[SharedNoise, Floats, Floats]:
     # A few imagined genes, most of them unchanged, keep every size possible.
     imagined = np.concatenate([[10], _SIZES[0] / 2 / np.abs(sizes[1:])], dtype=np.float32)
     shares = imagined / imagined.sum()
-    for rounds_left in reversed(range(_EM_ROUNDS)):
-        ratios = _likelihood_ratios(noise.scores, expected, noise.df)
-        for _ in range(4):  # these steps cost far less than the others
-            counts = shares * (ratios @ (1 / (shares @ ratios))) + imagined
-            shares = counts / counts.sum()
-        if rounds_left:
+    ratios = _likelihood_ratios(noise.scores, expected, noise.df)
+    for step in range(_EM_STEPS):
+        if step and step % _STEPS_PER_REFIT == 0 and noise.trust > 1e-4:
             noise = noise.refitted(unchanged=shares[0] / (shares @ ratios))
+            ratios = _likelihood_ratios(noise.scores, expected, noise.df)
+        counts = shares * (ratios @ (1 / (shares @ ratios))) + imagined
+        shares = counts / counts.sum()
     by_side = shares[1:].reshape(2, -1)
     sides = by_side.sum(axis=1, keepdims=True)
     side_ratios = np.einsum("sk,skg->sg", by_side / sides, ratios[1:].reshape(*by_side.shape, -1))

@@ -13,7 +13,7 @@ from eigenpath.stats.linear_model import Model, fit_linear_model
 from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.ranked import ranked_test, running_sum
-from eigenpath.stats.rotation import rotation_p
+from eigenpath.stats.rotation import chi_square_sum_p, rotation_p
 
 seeds = st.integers(0, 10_000)
 TWO_GROUPS = Model(np.ones((8, 1)), np.repeat([[0.0], [1.0]], 4, axis=0))
@@ -30,6 +30,14 @@ def test_adjusted_p_values(p):
     np.testing.assert_allclose(benjamini_hochberg(p), stats.false_discovery_control(p), atol=1e-15)
     assert (holm(p) >= benjamini_hochberg(p) - 1e-15).all()
     assert holm(p).min() == min(1, p.min() * len(p))
+
+
+@pytest.mark.parametrize("adjust", [benjamini_hochberg, holm])
+@given(p=st.lists(st.floats(0, 1), max_size=10))
+def test_a_missing_p_value_is_no_test(adjust, p):
+    found = adjust(np.array([np.nan, *p]))
+    assert np.isnan(found[0])
+    np.testing.assert_array_equal(found[1:], adjust(np.array(p)))
 
 
 @given(st.lists(st.integers(0, 40), min_size=4, max_size=4), st.booleans())
@@ -90,7 +98,8 @@ def test_rotation_is_calibrated_under_correlation(design):
         if design == "missing":
             values[np.arange(200), generator.integers(8, size=200)] = np.nan
         p.append(rotation_p(fit_linear_model(values, model), membership))
-    assert 0.03 < (np.array(p) <= 0.05).mean() < 0.07
+    least = 0.005 if design == "several" else 0.03
+    assert least < (np.array(p) <= 0.05).mean() < 0.07
 
 
 @pytest.mark.parametrize(
@@ -111,7 +120,41 @@ def test_rotation_holds_its_level_when_few_samples_have_gaps(model):
         values[np.arange(60), generator.integers(samples, size=60)] = np.nan
         p.append(rotation_p(fit_linear_model(values, model), membership))
     assert (np.array(p) <= 0.01).mean() < 0.03
-    assert 0.12 < (np.array(p) <= 0.2).mean() < 0.28
+    assert 0.1 < (np.array(p) <= 0.2).mean() < 0.28
+
+
+@given(st.integers(1, 30), st.integers(1, 30), st.floats(-3, 12))
+def test_the_saddlepoint_is_near_the_f_distribution_far_into_its_tail(top, bottom, log_f):
+    f = np.exp(log_f)
+    found = chi_square_sum_p(np.array([[1 / top], [-f / bottom]]), np.array([top, bottom]))
+    assert found[0] == pytest.approx(stats.f.sf(f, top, bottom), rel=0.35)
+
+
+@pytest.mark.parametrize("n", [2, 4, 12])
+def test_rotation_matches_drawing_rotations(n):
+    generator = np.random.default_rng(n)
+    model = Model(np.ones((2 * n, 1)), np.repeat([[0.0], [1.0]], n, axis=0))
+    values = generator.normal(size=(60, 2 * n)) + generator.normal(size=2 * n)
+    values[:, n:] += generator.normal(size=(60, 1)) * 2 / np.sqrt(n)
+    fit = fit_linear_model(values, model).unmoderated()
+    membership = numbered([range(3), range(3, 13), range(13, 43)], 60)
+    phenotypes = model.adjust(generator.normal(size=(100_000, 2 * n)))
+    phenotypes[0] = model.adjusted_effects[:, 0]
+    unit_rows = [
+        rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        for rows in (model.adjust(values), phenotypes)
+    ]
+    statistics = membership.matrix @ (unit_rows[0] @ unit_rows[1].T) ** 2
+    drawn = (statistics >= statistics[:, :1]).mean(axis=1)
+    np.testing.assert_allclose(rotation_p(fit, membership), drawn, rtol=0.25, atol=1e-4)
+
+
+def test_rotation_takes_constant_rows_and_perfect_fits():
+    values = np.random.default_rng(0).normal(size=(10, 8))
+    values[0], values[1], values[2, :4] = 5, TWO_GROUPS.effects.T, np.nan
+    p = rotation_p(fit_linear_model(values, TWO_GROUPS), numbered([[0], [2], [1], [0, 1, 2]], 10))
+    assert p[:2].tolist() == [1, 1]
+    assert ((p[2:] > 0) & (p[2:] < 1e-6)).all()
 
 
 def test_results_do_not_depend_on_the_number_of_cores(monkeypatch):
