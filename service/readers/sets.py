@@ -22,7 +22,15 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 
 
 def read_sets(path: FilePath) -> dict[str, frozenset[str]]:
-    """Named sets of ids, in the file's order."""
+    """Named sets of ids, in the file's order.
+
+    Args:
+        path: A GMT file, or mseapca's CSV or XML. It may be gzipped.
+
+    >>> write_sets({"sterols": ["ERG1", "ERG7"]}, "sets.xml")
+    >>> sorted(read_sets("sets.xml")["sterols"])
+    ['ERG1', 'ERG7']
+    """
     content, name = read_bytes(path), Path(path).name
     if _format(path) == ".xml" or _XML.match(content):
         entries = _from_xml(content, name)
@@ -46,7 +54,16 @@ def read_sets(path: FilePath) -> dict[str, frozenset[str]]:
 
 
 def write_sets(sets: Mapping[str, Iterable[str]], path: FilePath) -> None:
-    """Write sets in the format that the suffix names: .gmt, .csv or .xml, and .gz after it."""
+    """Write sets to a file, which is replaced if it exists.
+
+    Args:
+        sets: The members of each set, by its name.
+        path: Its suffix names the format: .gmt, .csv or .xml, and .gz after it.
+
+    >>> write_sets({"sterols": ["ERG1", "ERG7"]}, "sets.gmt")
+    >>> Path("sets.gmt").read_text().split()
+    ['sterols', 'na', 'ERG1', 'ERG7']
+    """
     listed = {text(name): sorted(set(identifiers(members))) for name, members in sets.items()}
     for name, members in listed.items():
         if _CONTROL.search(name + "".join(members)):
