@@ -1,10 +1,10 @@
-"""How often eigenpath finds something in real replicates that were split at random.
+"""How often a whole analysis finds something in real replicates that were split at random.
 
 python benchmarks/error_rates.py [SPLITS]
 """
 
 import sys
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,46 +18,35 @@ def main(splits: int) -> None:
     sets = ep.laplacian_sets(ep.read_kgml(shared / "data/kegg/sce-2011"))
     logs = yeast_replicates(shared)
     counts = read_omics(shared, "yeast_snf2/counts.tsv.gz")[logs.columns]
-    plasma = pd.read_csv(
-        shared / "data/omics/met_breast_plasma/plasma_breast_cancer.csv", index_col=0
-    )
-    plasma = plasma[plasma.pop("Label") == "Normal"].T
 
-    def genes(table: pd.DataFrame, n: int, **options: object) -> bool:
+    def genes(table: pd.DataFrame, n: int, **options: Any) -> tuple[bool, bool]:
         run = ep.analyze_genes(*null_split(table, n, generator), sets, case="b", **options)
-        return (run.sets["q"] <= 0.05).any() or run.genes["driver"].any()
+        return (run.sets["q"] <= 0.05).any(), run.genes["changed"].any()
 
-    def metabolites() -> bool:
-        split = null_split(plasma, 10, generator)
-        run = ep.analyze_metabolites(*split, {"some": plasma.index[:20]}, case="b")
-        return run.loadings["changed"].any()
+    def loadings(samples: int, features: int, **options: Any) -> float:
+        table = pd.DataFrame(generator.normal(size=(features, samples)))
+        table = table.add_prefix("m", axis=0).add_prefix("s")
+        run = ep.analyze_metabolites(table, None, {"some": table.index[:5]}, **options)
+        return (run.loadings["p"] < 0.05).mean()
 
-    def noise(samples: int, features: int, **options: object) -> float:
-        table = (
-            pd.DataFrame(generator.normal(size=(features, samples)))
-            .add_prefix("m", axis=0)
-            .add_prefix("s")
-        )
-        return (
-            ep.analyze_metabolites(table, None, {"some": ["m0"]}, **options).loadings["p"] < 0.05
-        ).mean()
+    print("| Null splits | Any set at q ≤ 0.05 | Any changed gene |\n|---|--:|--:|")
+    for name, trial in {
+        "Log2, 3 v 3": lambda: genes(logs, 3),
+        "Raw counts, 2 v 2": lambda: genes(counts, 2),
+        "Raw counts, 5 v 5": lambda: genes(counts, 5),
+        "Log2, 3 random pairs": lambda: genes(logs, 3, block="pair"),
+        "Log2, 3 v 3, `--published`": lambda: genes(logs, 3, published=True),
+    }.items():
+        any_set, any_gene = np.mean([trial() for _ in range(splits)], axis=0)
+        print(f"| {name} | {any_set:.1%} | {any_gene:.1%} |", flush=True)
 
-    trials: dict[str, Callable[[], float]] = {
-        "Genes, log2, 3 v 3": lambda: genes(logs, 3),
-        "Genes, log2, 5 v 5": lambda: genes(logs, 5),
-        "Genes, raw counts, 3 v 3": lambda: genes(counts, 3),
-        "Genes, raw counts, 5 v 5": lambda: genes(counts, 5),
-        "Genes, log2, 3 random pairs": lambda: genes(logs, 3, block="pair"),
-        "Genes, log2, 5 random pairs": lambda: genes(logs, 5, block="pair"),
-        "Genes, log2, 3 v 3, `--published`": lambda: genes(logs, 3, published=True),
-        "Metabolites, 10 v 10": metabolites,
-        "Loadings of simulated noise, 10 × 282": lambda: noise(10, 282),
-        "Loadings of simulated noise, 77 × 63": lambda: noise(77, 63),
-        "The same, `--published`": lambda: noise(77, 63, published=True),
-    }
-    print("| Trial | Found |\n|---|--:|")
-    for name, trial in trials.items():
-        print(f"| {name} | {np.mean([trial() for _ in range(splits)]):.1%} |", flush=True)
+    print("\n| Simulated noise | Loadings with p < 0.05 |\n|---|--:|")
+    for name, share in {
+        "10 samples × 282": lambda: loadings(10, 282),
+        "77 samples × 63": lambda: loadings(77, 63),
+        "The same, `--published`": lambda: loadings(77, 63, published=True),
+    }.items():
+        print(f"| {name} | {np.mean([share() for _ in range(splits)]):.1%} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Each gene's own test, and whether it is called changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.preparation.measurements import Measurements
 from eigenpath.stats.adjust import benjamini_hochberg
-from eigenpath.stats.arrays import Flags
+from eigenpath.stats.arrays import Flags, Sets
 from eigenpath.stats.linear_model import Fit, fit_linear_model
 from eigenpath.stats.membership import Membership
 from eigenpath.stats.neighbours import Neighbours
@@ -35,8 +36,9 @@ def call_genes(job: Job, measured: Measurements) -> GeneCalls:
         measured.values, design.model, trend=measured.trend, prior_rows=measured.unmerged
     )
     in_sets = measured.features.index.isin(job.members)
-    membership = Membership.of(job.sets, measured.features.index[in_sets].tolist())
-    network = network_calls(fit, in_sets, Neighbours.of(membership))
+    ids = tuple(measured.features.index[in_sets].tolist())
+    membership, neighbours = _layout(_SetsOverGenes(id(job.sets), ids, job.sets))
+    network = network_calls(fit, in_sets, neighbours)
 
     genes = measured.features.assign(
         direction=np.where(fit.effect < 0, "down", "up"),
@@ -50,3 +52,18 @@ def call_genes(job: Job, measured: Measurements) -> GeneCalls:
     if not fit.directed:
         genes["group"] = np.array(design.effect_names)[fit.largest_effect]
     return GeneCalls(genes, fit, in_sets, membership, network)
+
+
+@dataclass(frozen=True)
+class _SetsOverGenes:
+    identity: int
+    genes: tuple[str, ...]
+    sets: Sets = field(compare=False)
+    """Held here, so that no other sets can take their `identity`."""
+
+
+@lru_cache(1)
+def _layout(key: _SetsOverGenes) -> tuple[Membership, Neighbours]:
+    """The contrasts of a batch share their sets, and most often their genes."""
+    membership = Membership.of(key.sets, key.genes)
+    return membership, Neighbours.of(membership)
