@@ -10,9 +10,7 @@ from eigenpath.report.steps import HUB, Step, as_steps, with_cofactors
 MOST_STEPS = 40
 _FEW_STEPS = 12
 """A region of more steps than this is drawn without those that only repeat its genes."""
-_MOST_ENDS = 4
-_LONGEST_GAP, _LONGEST_LOOP = 6, 3
-"""The most steps that are added between two parts, and between two ends of one part."""
+_ROOM_FOR_CHAINS, _MOST_ENDS, _LONGEST_GAP = 28, 4, 6
 _CHAIN = 4
 """A compound of so few reactions is a link in a chain, whichever pathways those are in."""
 
@@ -31,9 +29,9 @@ def main_steps(steps: Sequence[Step], members: Sequence[str]) -> list[Step]:
         if len(chosen) < MOST_STEPS and chosen.isdisjoint(own):
             chosen.update(_shortest_way(own, _compounds(chosen), steps_of.__getitem__) or own[:1])
     # While there is room, follow the chains to their ends.
-    while len(chosen) < _FEW_STEPS:
+    while len(chosen) < _ROOM_FOR_CHAINS:
         links = (steps_of[compound] for compound in _compounds(chosen))
-        onward = {step for link in links if len(link) < _CHAIN for step in link} - chosen
+        onward = {step for link in links if len(link) == 2 for step in link} - chosen
         if not onward:
             break
         chosen.add(min(onward, key=steps.index))
@@ -72,36 +70,24 @@ def neighbours(
         if not searched.isdisjoint(first.compounds):
             continue
         while others := shared.difference(part := _connected(first, steps + chosen)):
-            starts = [step for id in part for step in around(id) if step not in chosen]
+            # Of two equal ways, one from a link in a chain beats one from a crossroads.
+            links = sorted(part, key=chemistry.degree)
+            starts = [step for id in links for step in around(id) if step not in chosen]
             if not (way := _shortest_way(starts, others, around, _LONGEST_GAP)):
                 break
             chosen += way
         searched.update(part)
 
-    def outside(compound: str) -> list[Step]:
-        return [] if compound in shared else around(compound)
-
-    def dead_ends() -> dict[str, Step]:
-        steps_of = _by_member(steps + chosen)
-        ends = (each for step in steps for each in step.compounds if len(steps_of[each]) == 1)
-        return {end: steps_of[end][0] for end in ends}
-
-    for end in dead_ends():
-        if end in (ends := dead_ends()):
-            goals = ends.keys() - set(ends[end].compounds)
-            chosen += _shortest_way(around(end), goals, outside, _LONGEST_LOOP)
-
+    uses = Counter(compound for step in steps + chosen for compound in step.compounds)
     room = len(chosen) + _MOST_ENDS
-    for end in dead_ends():
-        reached = _compounds(steps + chosen)
+    for end in [compound for compound, count in uses.items() if count == 1]:
         leaving = [
-            step
-            for step in around(end)
-            if step.genes and reached.intersection(step.compounds) == {end}
+            step for step in around(end) if step.genes and uses.keys() & step.compounds == {end}
         ]
         if leaving and len(chosen) < room:
             chosen.append(min(leaving, key=lambda step: len(step.compounds + step.genes)))
-    return list(dict.fromkeys(chosen))
+            uses.update(chosen[-1].compounds)
+    return chosen
 
 
 def _shortest_way(
