@@ -187,8 +187,9 @@ def main(kills: int) -> None:
         for seed, (name, count) in enumerate(Counter(islice(cycle(steps), kills)).items()):
             # Restarting the server takes most of the time, so it is the victim of one in eight.
             victims = ["server" if number % 8 == 1 else "client" for number in range(count)]
-            outcomes.update(kill_at_random(name, steps[name], victims, seed))
-            print(f"{name}: done", file=sys.stderr)
+            for kill in kill_at_random(name, steps[name], victims, seed):
+                outcomes[kill] += 1
+                print(outcomes.total(), kill, file=sys.stderr)
     for kill, count in sorted(outcomes.items()):
         fault = "" if kill.clean else ", with a traceback"
         print(f"{kill.step:<8}{kill.victim} killed, {kill.left} left{fault}: {count}")

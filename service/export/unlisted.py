@@ -47,7 +47,11 @@ def _comparison_files(folder: Path) -> list[str]:
     if not (folder / "overlaps.tsv").read_bytes().startswith(b"first\tsecond\tdrivers_shared\t"):
         return []
     tables = _written_by_the_time_of("overlaps.tsv", folder, list(_COMPARISON_FILES))
-    return tables + _figures(folder, _COMPARISON_FIGURES)
+    figures = _figures(folder, _COMPARISON_FIGURES)
+    # With --enrich, this table came straight after the last figure.
+    if figures and _followed(folder / figures[-1], folder / "missed.tsv", seconds=1):
+        tables.append("missed.tsv")
+    return tables + figures
 
 
 def _written_by_the_time_of(last: str, folder: Path, names: list[str]) -> list[str]:
@@ -62,8 +66,13 @@ def _figures(folder: Path, names: tuple[str, ...]) -> list[str]:
     files = []
     for name in names:
         svg, png = folder / f"{name}.svg", folder / f"{name}.png"
-        if svg.is_file() and png.is_file() and b'class="marks"' in svg.read_bytes():
-            delay = png.stat().st_mtime - svg.stat().st_mtime
-            if -_COPYING_SECONDS <= delay <= _DRAWING_SECONDS:
-                files += [svg.name, png.name]
+        if _followed(svg, png, _DRAWING_SECONDS) and b'class="marks"' in svg.read_bytes():
+            files += [svg.name, png.name]
     return files
+
+
+def _followed(first: Path, second: Path, seconds: float) -> bool:
+    """Whether both files exist, and the second was written within so long of the first."""
+    if not (first.is_file() and second.is_file()):
+        return False
+    return -_COPYING_SECONDS <= second.stat().st_mtime - first.stat().st_mtime <= seconds
