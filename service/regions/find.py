@@ -7,10 +7,11 @@ import numpy as np
 
 from eigenpath.loader.network import Network
 from eigenpath.regions.from_sets import regions_of_sets
-from eigenpath.regions.naming import region_name
+from eigenpath.regions.naming import Member, region_name
 from eigenpath.regions.nearness import NO_PATHWAY, Feature, neighbours
+from eigenpath.regions.ranking import region_scores
 from eigenpath.regions.response import Direction, Response
-from eigenpath.regions.search import Candidate, response_size, search
+from eigenpath.regions.search import Candidate, search
 from eigenpath.regions.settings import DEFAULTS, MOST_REGIONS, Settings
 from eigenpath.regions.significance import region_q
 from eigenpath.regions.steps import Steps, steps_of
@@ -37,47 +38,46 @@ def find_regions(
     """
     steps = steps_of(network, within)
     features: list[Feature] = []
-    rows: list[tuple[int, int]] = []
-    mapped = []
-    for source, response in enumerate(responses):
+    rows: list[int] = []
+    mapped, first_row = [], 0
+    for response in responses:
         placed = _place(response, steps, network)
         features += placed.values()
-        rows += [(source, row) for row in placed]
+        rows += [first_row + row for row in placed]
+        first_row += len(response.table)
         mapped.append(response.select(np.isin(np.arange(len(response.table)), list(placed))))
     if len(features) < 2:
         return Regions.of([], responses)
 
-    graph = neighbours(features, steps, settings)
-    changed = np.concatenate([each.called for each in mapped])
-    found = search(graph, _sizes(mapped), 2 * MOST_REGIONS)
-    candidates = [each for each in found if changed[each.members].any()]
+    graph, sizes = neighbours(features, steps, settings), _sizes(mapped)
+    called = np.concatenate([each.called for each in mapped])
+    # Without samples, the null cannot know that neighbours are correlated.
+    fewest_called = 1 if all(each.fit is not None for each in mapped) else 2
+    found = search(graph, sizes, 2 * MOST_REGIONS)
+    candidates = [each for each in found if called[each.members].sum() >= fewest_called]
     if not candidates:
         return Regions.of([], responses)
     q = region_q(candidates, mapped, graph, seed)
-    scores = [response_size(each, features, settings.size_power) for each in candidates]
+    scores = region_scores(candidates, features, sizes, steps, settings.size_power)
     passing = sorted(np.flatnonzero(q <= level), key=lambda at: -scores[at])[:MOST_REGIONS]
     names = np.concatenate([each.table["name"].to_numpy() for each in mapped])
 
     def described(candidate: Candidate, score: float, q: float) -> Region:
-        members = [features[at] for at in candidate.members]
-        stretch = stretch_of(members, candidate.pathway, steps)
-        name = region_name(
-            members,
-            names[candidate.members].tolist(),
-            candidate.sizes,
-            candidate.pathway,
-            stretch,
-            steps,
-        )
+        order, pathway = candidate.members, candidate.pathway
+        members = [Member(features[at], str(names[at]), candidate.sizes[at]) for at in order]
+        bridges = [features[at] for at in candidate.bridges]
+        stretch = stretch_of([each.feature for each in members], bridges, pathway, steps)
+        name = region_name(members, pathway, stretch, steps)
         return Region(
-            name=name,
+            name=name.text,
             direction=candidate.direction,
             score=score,
             q=q,
-            members=[rows[at] for at in candidate.members],
-            pathways=_pathways(members, candidate.pathway),
+            members=[rows[at] for at in order],
+            pathways=_pathways([each.feature for each in members], pathway),
             reactions=stretch.reactions,
             compounds=stretch.compounds,
+            route=name.route,
         )
 
     return Regions.of([described(candidates[at], scores[at], q[at]) for at in passing], responses)

@@ -49,10 +49,9 @@ def regions_of_sets(
         name = sets.names[best]
         title = shortened((titles or {}).get(name, name))
         if LAPLACIAN_NAME.fullmatch(name):  # which would tell the reader nothing
-            title = listed(table["name"].iloc[inside].tolist(), "Around ", capitals=True)
+            title = listed(table["name"].iloc[inside].tolist(), "Around ")
         direction = directions[by_direction[inside].sum(axis=0).argmax()]
         score = (size[inside] ** DEFAULTS.size_power).sum()
-        rows = [(0, int(row)) for row in inside]
-        regions.append(Region(title, direction, score, leading["q"][name], rows))
+        regions.append(Region(title, direction, score, leading["q"][name], inside.tolist()))
         left[inside] = 0
     return Regions.of(regions, [response])

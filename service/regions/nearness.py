@@ -13,6 +13,8 @@ from eigenpath.regions.steps import Steps
 from eigenpath.stats.arrays import Floats, Integers
 
 NO_PATHWAY = ""
+# Sharing a pathway says less when it has more sites than this, so links must then be nearer.
+_USUAL_PATHWAY = 50
 # Keeps two sites that have nothing else around them from seeming near across a hub.
 _LEAST_DEGREE = 0.1
 
@@ -62,9 +64,11 @@ def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) ->
     seats = site_of_feature[in_pathway.row] * len(pathways) + in_pathway.col
     nodes, node_of_seat = np.unique(seats, return_inverse=True)
     site_of_node, pathway_of_node = np.divmod(nodes, len(pathways))
-    linked = sparse.csr_array(near >= settings.near)
-    pairs = linked[site_of_node][:, site_of_node].tocoo()
+    sizes = np.bincount(pathway_of_node)
+    needed = (settings.near * sizes / _USUAL_PATHWAY).clip(settings.near, settings.very_near)
+    pairs = near[site_of_node][:, site_of_node].tocoo()
     inside = pathway_of_node[pairs.row] == pathway_of_node[pairs.col]
+    inside &= pairs.data >= needed[pathway_of_node[pairs.row]]
     links = (pairs.data[inside], (pairs.row[inside], pairs.col[inside]))
     return Neighbours(
         features=features,
@@ -99,13 +103,15 @@ def nearness(sites: Sequence[Sequence[int]], steps: Steps) -> sparse.csr_array:
 
 
 def _adjacent(steps: Steps) -> sparse.csr_array:
-    """K. A reaction on currency alone, such as ATP synthase, shares its pathway instead."""
+    """K. A reaction on currency alone, such as ATP synthase, shares its pathway instead,
+    unless that is a large one such as "Miscellaneous"."""
     compounds = incidence([step.compounds for step in steps.steps], list(steps.of_compound))
     adjacent = (compounds / compounds.sum(axis=0)) @ compounds.T
     names = list(steps.network.pathways)
     pathways = incidence([step.pathways for step in steps.steps], names)
     bare = incidence([step.pathways if step.is_bare else () for step in steps.steps], names)
-    by_pathway = (bare / pathways.sum(axis=0).clip(1)) @ pathways.T
+    sizes = pathways.sum(axis=0).clip(1)
+    by_pathway = (bare * ((sizes <= _USUAL_PATHWAY) / sizes)) @ pathways.T
     return _off_diagonal(adjacent + by_pathway.maximum(by_pathway.T))
 
 

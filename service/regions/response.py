@@ -14,9 +14,11 @@ from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.linear_model import Fit
 
 MOVED_P = 0.05
-"""A feature can join a region if its own p is at most this."""
+"""A feature can join a region if it is called changed, or its own p is at most this."""
+TELLING_P = 0.01
+"""It adds to the region's evidence below this p."""
 MOVED_SHARE = 0.3
-"""Without p-values, it must be in this share of the ranking, half of it at each end."""
+"""Without p-values, for both it must be in this share of the ranking, half of it at each end."""
 
 
 class Direction(NamedTuple):
@@ -99,23 +101,20 @@ class Response:
         return np.where(z * self.effect > 0, z, 0.0)
 
     @cached_property
-    def least_z(self) -> float:
-        return float(-special.ndtri((MOVED_SHARE if self.is_ranking else MOVED_P) / 2))
-
-    def evidence(self, z: Floats) -> Floats:
-        """How far each z² exceeds the least that counts."""
-        return np.asarray((np.square(z) - self.least_z**2).clip(0))
+    def telling_z(self) -> float:
+        """The |z| beyond which a feature is evidence for its region."""
+        return _z_of(MOVED_SHARE if self.is_ranking else TELLING_P)
 
     def sizes(self) -> dict[Direction, Floats]:
         """How far each feature moved in each direction, or 0 if it may not have.
 
         A fold change is reduced by one standard error, so that a noisy one counts for less.
         """
-        moved = np.abs(self.z) > self.least_z
-        trust = moved.astype(float)
-        if not self.is_ranking:
+        if self.is_ranking:
+            trust = 1.0 * (np.abs(self.z) > _z_of(MOVED_SHARE))
+        else:
             t = np.fmax(self.table["t"].abs().to_numpy(dtype=float), np.abs(self.z))
-            trust[moved] = 1 - 1 / t[moved]
+            trust = (1 - 1 / t.clip(_z_of(MOVED_P))) * ((self.p <= MOVED_P) | self.called)
         return {way: (effect * trust).clip(0) for way, effect in self._effects().items()}
 
     def _effects(self) -> dict[Direction, Floats]:
@@ -132,3 +131,7 @@ class Response:
             }
         above_lowest = means - means.min(axis=1, keepdims=True)
         return {Direction("mixed", group): above_lowest[:, at] for at, group in enumerate(groups)}
+
+
+def _z_of(p: float) -> float:
+    return float(-special.ndtri(p / 2))

@@ -1,9 +1,9 @@
 """The search: a scan of each pathway for the connected features that moved most."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from math import sqrt
 from statistics import fmean
@@ -16,14 +16,154 @@ from eigenpath.regions.response import Direction
 from eigenpath.stats.arrays import Floats
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Candidate:
     direction: Direction
     pathway: str
     """The pathway in which it was found."""
-    members: list[int]
-    """Positions among the features, the strongest first."""
-    sizes: list[float]
+    sizes: dict[int, float]
+    """How far each member moved, by its position among the features."""
+    bridges: list[int] = field(default_factory=list)
+    """Features that connect the members, but moved too little to be among them."""
+
+    @property
+    def members(self) -> list[int]:
+        """The strongest first."""
+        return sorted(self.sizes, key=lambda member: -self.sizes[member])
+
+    @property
+    def least_size(self) -> float:
+        """A feature that moved at least this far raises Σ size / √count."""
+        return fmean(self.sizes.values()) / 2
+
+    def can_take_in(self, other: "Candidate", least_size: float) -> bool:
+        return other.direction == self.direction and fmean(other.sizes.values()) >= least_size
+
+    def take_in(self, other: "Candidate") -> None:
+        self.sizes |= other.sizes
+        self.bridges += other.bridges
+
+
+class Crowding:
+    """Counts the k-th strongest gene on a step as 1/k, so that a complex is not many steps."""
+
+    def __init__(self) -> None:
+        self._genes_on: dict[int, int] = defaultdict(int)
+
+    def share(self, feature: Feature) -> float:
+        """The mean over a gene's steps. Call it for the features in turn, the strongest first."""
+        if feature.kind != "genes" or not feature.steps:
+            return 1.0
+        total, genes_on = 0.0, self._genes_on
+        for step in feature.steps:
+            genes_on[step] += 1
+            total += 1 / genes_on[step]
+        return total / len(feature.steps)
+
+
+def search(graph: Neighbours, sizes: Mapping[Direction, Floats], most: int) -> list[Candidate]:
+    """At most `most` candidate regions. No feature is in two.
+
+    1. In each pathway and direction, features are added from the largest change down, and each
+       connected part that forms is scored by the scan statistic Σ size / √count. The best part
+       of all is taken, then the best of what is left, and so on.
+    2. Pathways overlap, so one may have taken a piece of another. A part therefore joins an
+       earlier region that it touches, if that lies mostly in the part's pathway.
+    3. Each region grows breadth-first over very near links, into any pathway, and takes in
+       the later regions that it meets.
+
+    Whatever joins a region must have moved at least half as far as its mean.
+    """
+    return _Search(graph, sizes).run(most)
+
+
+class _Search:
+    def __init__(self, graph: Neighbours, sizes: Mapping[Direction, Floats]) -> None:
+        self._graph = graph
+        self._links = _rows(graph.links)
+        self._sizes = {direction: each.tolist() for direction, each in sizes.items()}
+        self._seats = {direction: _seats(graph, each) for direction, each in sizes.items()}
+        self._taken: set[int] = set()
+        self._best_parts: list[tuple[float, Direction, str, list[int]]] = []
+
+    def run(self, most: int) -> list[Candidate]:
+        for direction, pathways in self._seats.items():
+            for pathway in pathways:
+                self._scan(direction, pathway)
+        found: list[Candidate] = []
+        while self._best_parts and len(found) < most:
+            _, direction, pathway, members = heapq.heappop(self._best_parts)
+            if self._taken.isdisjoint(members):
+                self._take(direction, pathway, members, found)
+            self._scan(direction, pathway)
+        self._grow(found)
+        return found
+
+    def _scan(self, direction: Direction, pathway: str) -> None:
+        seats = self._seats[direction][pathway]
+        free = {feature: node for feature, node in seats.items() if feature not in self._taken}
+        score, members = _best_part(free, self._sizes[direction], self._links, self._graph.features)
+        if members:
+            heapq.heappush(self._best_parts, (-score, direction, pathway, members))
+
+    def _take(
+        self, direction: Direction, pathway: str, members: list[int], found: list[Candidate]
+    ) -> None:
+        size = self._sizes[direction]
+        part = Candidate(direction, pathway, {member: size[member] for member in members})
+        least = part.least_size
+        part.bridges = [member for member in part.members[2:] if size[member] < least]
+        for bridge in part.bridges:
+            del part.sizes[bridge]
+        self._taken.update(part.sizes)
+
+        node_of = self._seats[direction][pathway]
+        nodes = {node_of[member] for member in members}
+        touched = nodes.union(*(self._links[node] for node in nodes))
+        for earlier in found:
+            if not earlier.can_take_in(part, earlier.least_size):
+                continue
+            inside = [node_of[member] for member in earlier.sizes if member in node_of]
+            if 2 * len(inside) > len(earlier.sizes) and touched.intersection(inside):
+                earlier.pathway = pathway
+                earlier.take_in(part)
+                return
+        found.append(part)
+
+    def _grow(self, found: list[Candidate]) -> None:
+        very_near, site_of = _rows(self._graph.very_near), self._graph.site_of_feature.tolist()
+        at_site = defaultdict(list)
+        for feature, site in enumerate(site_of):
+            at_site[site].append(feature)
+        later = {member: region for region in found for member in region.sizes}
+        for region in found:  # which loses those that are taken in
+            size, least, queue = self._sizes[region.direction], region.least_size, region.members
+            for member in queue:
+                del later[member]
+            for member in queue:  # which grows as it is read
+                sites = site_of[member], *very_near[site_of[member]]
+                for feature in (feature for site in sites for feature in at_site[site]):
+                    if feature not in self._taken and size[feature] >= least:
+                        self._taken.add(feature)
+                        region.sizes[feature] = size[feature]
+                        queue.append(feature)
+                    elif (other := later.get(feature)) and region.can_take_in(other, least):
+                        found.remove(other)
+                        region.take_in(other)
+                        queue += other.sizes
+                        for each in other.sizes:
+                            del later[each]
+
+
+def _seats(graph: Neighbours, sizes: Floats) -> dict[str, dict[int, int]]:
+    """For each pathway, its features that moved and their nodes, the strongest first."""
+    size = sizes[graph.feature_of_seat]
+    order = np.argsort(-size, kind="stable")[: np.count_nonzero(size)]
+    columns = graph.pathway_of_seat, graph.feature_of_seat, graph.node_of_seat
+    seats: dict[str, dict[int, int]] = defaultdict(dict)
+    for pathway, feature, node in zip(*(each[order].tolist() for each in columns), strict=True):
+        seats[graph.pathways[pathway]][feature] = node
+    return seats
 
 
 @dataclass(slots=True)
@@ -35,120 +175,6 @@ class _Part:
     total: float = 0.0
     count: float = 0.0
     largest: float = 0.0
-
-
-class Crowding:
-    """Counts the k-th strongest gene on a step as 1/k, so that a complex is not many steps."""
-
-    def __init__(self) -> None:
-        self._genes_on: Counter[int] = Counter()
-
-    def share(self, feature: Feature) -> float:
-        """Call it for the features in turn, the strongest first."""
-        if feature.kind != "genes" or not feature.steps:
-            return 1.0
-        genes_on = self._genes_on
-        place = 1 + min(genes_on.get(step, 0) for step in feature.steps)
-        genes_on.update(feature.steps)
-        return 1 / place
-
-
-def search(graph: Neighbours, sizes: Mapping[Direction, Floats], most: int) -> list[Candidate]:
-    """At most `most` candidate regions. No feature is in two.
-
-    1. In each pathway and direction, features are added from the largest change down, and each
-       connected part that forms is scored by the scan statistic Σ size / √count. The best part
-       of all is taken. So a neighbour belongs if it moved about half as far as the part's mean.
-    2. By the same rule, the part grows breadth-first over very near links, into any pathway.
-    3. Pathways overlap, so one may have taken a piece of another. By the same rule again, a part
-       joins an earlier region that it touches, if that lies mostly in its own pathway.
-    """
-    return _Search(graph, sizes).run(most)
-
-
-class _Search:
-    def __init__(self, graph: Neighbours, sizes: Mapping[Direction, Floats]) -> None:
-        self._graph = graph
-        self._links = _rows(graph.links)
-        self._very_near = _rows(graph.very_near)
-        self._site_of = graph.site_of_feature.tolist()
-        self._at_site = defaultdict(list)
-        for feature, site in enumerate(self._site_of):
-            self._at_site[site].append(feature)
-        self._sizes = {direction: each.tolist() for direction, each in sizes.items()}
-        self._seats = {direction: _seats(graph, each) for direction, each in sizes.items()}
-        self._taken: set[int] = set()
-        self._best_parts: list[tuple[float, Direction, int, list[int]]] = []
-
-    def run(self, most: int) -> list[Candidate]:
-        for direction, pathways in self._seats.items():
-            for pathway in pathways:
-                self._scan(direction, pathway)
-        found: list[Candidate] = []
-        while self._best_parts and len(found) < most:
-            _, direction, pathway, members = heapq.heappop(self._best_parts)
-            if self._taken.isdisjoint(members):
-                size = self._sizes[direction]
-                self._grow(members, size)
-                if earlier := self._continued(found, direction, pathway, members):
-                    found.remove(earlier)
-                    members += earlier.members
-                members.sort(key=lambda member: -size[member])
-                sizes = [size[member] for member in members]
-                found.append(Candidate(direction, self._graph.pathways[pathway], members, sizes))
-            self._scan(direction, pathway)
-        return found
-
-    def _scan(self, direction: Direction, pathway: int) -> None:
-        seats = self._seats[direction][pathway]
-        free = {feature: node for feature, node in seats.items() if feature not in self._taken}
-        score, members = _best_part(free, self._sizes[direction], self._links, self._graph.features)
-        if members:
-            heapq.heappush(self._best_parts, (-score, direction, pathway, members))
-
-    def _grow(self, members: list[int], size: Sequence[float]) -> None:
-        self._taken.update(members)
-        least = fmean(size[member] for member in members) / 2
-        for member in members:  # which grows as it is read
-            site = self._site_of[member]
-            for each in (
-                each for near in (site, *self._very_near[site]) for each in self._at_site[near]
-            ):
-                if size[each] >= least and each not in self._taken:
-                    members.append(each)
-                    self._taken.add(each)
-
-    def _continued(
-        self, found: Sequence[Candidate], direction: Direction, pathway: int, members: list[int]
-    ) -> Candidate | None:
-        node_of = self._seats[direction][pathway]
-        nodes = {node_of[member] for member in members if member in node_of}
-        touched = nodes.union(*(self._links[node] for node in nodes))
-        mean = fmean(self._sizes[direction][member] for member in members)
-        for earlier in (each for each in found if each.direction == direction):
-            inside = [node_of[member] for member in earlier.members if member in node_of]
-            mostly_inside = 2 * len(inside) > len(earlier.members)
-            if mostly_inside and touched.intersection(inside) and 2 * mean >= fmean(earlier.sizes):
-                return earlier
-        return None
-
-
-def response_size(candidate: Candidate, features: Sequence[Feature], power: float) -> float:
-    """Σ size^power. Genes that crowd one step count for less, and the first as the second."""
-    crowding = Crowding()
-    pairs = zip(candidate.members, [candidate.sizes[1], *candidate.sizes[1:]], strict=True)
-    return float(sum(size**power * crowding.share(features[member]) for member, size in pairs))
-
-
-def _seats(graph: Neighbours, sizes: Floats) -> dict[int, dict[int, int]]:
-    """For each pathway, its features that moved and their nodes, the strongest first."""
-    size = sizes[graph.feature_of_seat]
-    order = np.argsort(-size, kind="stable")[: np.count_nonzero(size)]
-    columns = graph.pathway_of_seat, graph.feature_of_seat, graph.node_of_seat
-    seats: dict[int, dict[int, int]] = defaultdict(dict)
-    for pathway, feature, node in zip(*(each[order].tolist() for each in columns), strict=True):
-        seats[pathway][feature] = node
-    return seats
 
 
 def _best_part(
@@ -189,5 +215,5 @@ def _merge(part_of: dict[int, _Part], one: int, other: int) -> None:
 
 
 def _rows(matrix: sparse.csr_array) -> list[list[int]]:
-    indices, starts = matrix.indices.tolist(), matrix.indptr.tolist()
-    return [indices[start:end] for start, end in pairwise(starts)]
+    indices = matrix.indices.tolist()
+    return [indices[start:end] for start, end in pairwise(matrix.indptr.tolist())]

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from eigenpath.regions.nearness import Neighbours
-from eigenpath.regions.null import null_z
+from eigenpath.regions.null import Data, can_be_whitened, normal_scores
 from eigenpath.regions.response import Response
 from eigenpath.regions.search import Candidate
 from eigenpath.stats.arrays import Floats, Integers
 
-DRAWS = 399
+DRAWS = 499
 
 
 def region_q(
@@ -22,43 +22,41 @@ def region_q(
     Whatever the search returns has no more mass than the cluster that holds it, so comparing it
     with the heaviest cluster of each null draw allows for the search.
 
-    Rotations of a small experiment carry some of its real effects, which would hide all regions
-    but the first. So there are two steps. The heaviest region must beat the rotations of the data
-    as they are, which is exact if nothing changed. Each region must then beat rotations from
-    which the effects of the changed features were removed.
+    With samples there are two tests, joined by Bonferroni's rule. Whitened data show a local
+    response under shared noise, but take a widespread one for such noise. For that, the heaviest
+    region must beat rotations of the data as they are, which is exact if nothing changed. As
+    those carry the real effects, which would hide all regions but the first, each region is then
+    compared with rotations from which the changed features' effects were removed.
     """
-    evidence = np.concatenate([each.evidence(each.z) for each in responses])
-    observed = np.zeros((len(evidence), len(candidates)))
-    for at, candidate in enumerate(candidates):
-        observed[candidate.members, at] = evidence[candidate.members]
-    mass = heaviest_cluster(observed, graph)
     generator = np.random.default_rng(seed)
+    members = np.zeros((len(graph.features), len(candidates)), dtype=bool)
+    for at, candidate in enumerate(candidates):
+        members[candidate.members, at] = True
 
-    def p_values(*, without_changed: bool) -> Floats:
-        null = _null_masses(responses, graph, generator, without_changed)
-        return np.asarray((1 + (null[:, None] >= mass).sum(axis=0)) / (1 + DRAWS))
+    def adjusted_p(data: Data) -> Floats:
+        sides = [_evidence(each, data, generator, len(responses) > 1) for each in responses]
+        rising, falling = (np.vstack(side) for side in zip(*sides, strict=True))
+        observed = heaviest_cluster(members * np.maximum(rising, falling)[:, :1], graph)
+        null = np.maximum(*(heaviest_cluster(side[:, 1:], graph) for side in (rising, falling)))
+        return np.asarray((1 + (null[:, None] >= observed).sum(axis=0)) / (1 + DRAWS))
 
-    p = p_values(without_changed=False)
-    if any(each.fit is not None and each.table["changed"].any() for each in responses):
-        return np.maximum(p.min(), p_values(without_changed=True))
-    return p
+    q = adjusted_p("as they are")
+    if any(each.fit is not None for each in responses):
+        q = np.maximum(q.min(), adjusted_p("without changes"))
+    if all(map(can_be_whitened, responses)):
+        q = 2 * np.minimum(q, adjusted_p("whitened"))
+    return q.clip(max=1)
 
 
-def _null_masses(
-    responses: Sequence[Response],
-    graph: Neighbours,
-    generator: np.random.Generator,
-    without_changed: bool,
-) -> Floats:
-    rising, falling = [], []
-    for each in responses:
-        settled = each.table["changed"].to_numpy(dtype=bool) & without_changed
-        z = null_z(each, DRAWS, generator, settled)
-        evidence = each.evidence(z)
-        either_way = len(responses) > 1 and each.kind == "compounds"
-        rising.append(evidence if either_way else evidence * (z > 0))
-        falling.append(evidence if either_way else evidence * (z < 0))
-    return np.maximum(*(heaviest_cluster(np.vstack(side), graph) for side in (rising, falling)))
+def _evidence(
+    response: Response, data: Data, generator: np.random.Generator, joint: bool
+) -> tuple[Floats, Floats]:
+    """That each feature rose, and that it fell: how far z² exceeds the least that counts."""
+    z = normal_scores(response, data, DRAWS, generator)
+    evidence = (np.square(z) - np.float32(response.telling_z**2)).clip(0)
+    if joint and response.kind == "compounds":
+        return evidence, evidence
+    return evidence * (z > 0), evidence * (z < 0)
 
 
 def heaviest_cluster(evidence: Floats, graph: Neighbours) -> Floats:

@@ -2,17 +2,20 @@
 
 import re
 import weakref
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
-from eigenpath.loader.network import SIDES, Members, Network
+from eigenpath.loader.models.currency import KEGG_CURRENCY
+from eigenpath.loader.network import SIDES, Members, Network, Role
 
 _NUCLEIC_ACID = re.compile(r"RNA(?![a-z])|\bDNA\b")
 _PROTEIN = re.compile(r"\b(protein|histone)\b", re.IGNORECASE)
 # These proteins only hold a small molecule while it is worked on.
 _CARRIER = re.compile(r"carr|acp|lipo", re.IGNORECASE)
+_HOLDER = re.compile(r"^AMP$|^([\d,]+-)?tetrahydrofolate$|^THF$|(?<!acyl-carrier )protein|enzyme N|cytochrome|redoxin|quino(l|ne)\b", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -44,11 +47,18 @@ class Steps:
     of_compound: Mapping[str, Sequence[int]]
     arrows: Mapping[str, Sequence[tuple[str, str]]]
     """For each reaction, the substrates and products between which its carbon runs."""
+    carriers: set[str]
+    """Compounds that only hand on a group or electrons, and so make poor names."""
 
     def of(self, kind: Members, ids: Iterable[str]) -> tuple[int, ...]:
         """The steps that any of these genes catalyse, or that convert any of these compounds."""
         steps = self.of_gene if kind == "genes" else self.of_compound
         return tuple(sorted({step for id in ids for step in steps.get(id, ())}))
+
+    @cached_property
+    def gene_counts(self) -> Counter[str]:
+        """By pathway."""
+        return Counter(chain.from_iterable(self.network.nodes["genes"].values()))
 
     @cached_property
     def catalysed_in(self) -> dict[str, set[int]]:
@@ -69,16 +79,48 @@ def steps_of(network: Network, within: Sequence[str] = ()) -> Steps:
     key = id(network), tuple(within)
     if key not in _known:
         if within:
-            _known[key] = _steps(
-                network.within(within).without_currency().with_anomers_merged(), network
-            )
+            chemistry = network.within(within).without_currency().with_anomers_merged()
         else:
-            _known[key] = _steps(network.backbone, network)
+            chemistry = _with_overview_reactions(network)
+        _known[key] = _steps(chemistry)
         weakref.finalize(network, _known.pop, key)
     return _known[key]
 
 
-def _steps(network: Network, whole: Network) -> Steps:
+def _with_overview_reactions(network: Network) -> Network:
+    """The backbone, and the enzymes that KEGG draws only on its overview maps.
+
+    Such a reaction joins the pathways of its most specific compound, or else the overview map.
+    """
+    backbone = network.backbone
+    overviews = sorted(id for id, each in network.pathways.items() if each.overview)
+    if not overviews or overviews[0] in backbone.pathways:
+        return backbone
+    links: dict[str, list[tuple[Role, str]]] = defaultdict(list)
+    for (gene, reaction), maps in network.edges["CATALYZES"].items():
+        if gene not in backbone.nodes["genes"] and not set(maps).isdisjoint(overviews):
+            links[reaction].append(("CATALYZES", gene))
+    for side in SIDES:
+        for compound, reaction in network.edges[side]:
+            if reaction in links and reaction not in backbone.nodes["reactions"]:
+                links[reaction].append((side, network.same_compound.get(compound, compound)))
+
+    nodes = {kind: dict(each) for kind, each in backbone.nodes.items()}
+    edges = {role: dict(each) for role, each in backbone.edges.items()}
+    for reaction, own in links.items():
+        beside = (backbone.nodes["compounds"].get(id) for role, id in own if role in SIDES)
+        nearest = min(sorted(filter(None, beside)), key=len, default=overviews[:1])
+        home = nodes["reactions"].setdefault(reaction, nearest)
+        for role, id in own:
+            edges[role][id, reaction] = home
+            members = nodes["compounds" if role in SIDES else "genes"]
+            members[id] = sorted({*home, *members.get(id, ())})
+    overview = replace(network.pathways[overviews[0]], metabolic=True)
+    pathways = {**backbone.pathways, overview.id: overview}
+    return replace(backbone, pathways=pathways, nodes=nodes, edges=edges)
+
+
+def _steps(network: Network) -> Steps:
     substrates, products = (_by_reaction(network.edges[side]) for side in SIDES)
     names, equations = network.catalogues["compounds"], network.catalogues["reactions"].descriptions
     linked = set().union(*substrates.values(), *products.values())
@@ -128,11 +170,18 @@ def _steps(network: Network, whole: Network) -> Steps:
         for compound in step.compounds:
             of_compound[compound].append(at)
     by_gene = {gene: sorted(places) for gene, places in of_gene.items()}
-    arrows = defaultdict(list)
-    for conversion in whole.conversions():
-        if conversion.main:
-            arrows[conversion.reaction].append((conversion.substrate, conversion.product))
-    return Steps(network, steps, by_gene, dict(of_compound), arrows)
+    carriers = {id for id in of_compound if id in KEGG_CURRENCY or _HOLDER.search(names.name(id))}
+    return Steps(network, steps, by_gene, dict(of_compound), _arrows(network, carriers), carriers)
+
+
+def _arrows(network: Network, carriers: set[str]) -> dict[str, list[tuple[str, str]]]:
+    """Each reaction's main conversions or, if those only load a carrier, all of them."""
+    main, every = defaultdict(list), defaultdict(list)
+    for each in network.conversions():
+        every[each.reaction].append((each.substrate, each.product))
+        if each.main and each.substrate not in carriers:
+            main[each.reaction].append((each.substrate, each.product))
+    return {**every, **main}
 
 
 def _by_reaction(links: Iterable[tuple[str, str]]) -> dict[str, set[str]]:

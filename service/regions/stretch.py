@@ -18,23 +18,27 @@ class Stretch:
     steps: list[int]
     reactions: list[str]
     compounds: list[str]
+    linked: set[str]
+    """The compounds of its steps. A peak's other possible compounds are not among them."""
 
 
-def stretch_of(members: Sequence[Feature], pathway: str, steps: Steps) -> Stretch:
-    """The genes' steps in `pathway`, and the steps on the routes that connect all the members.
+def stretch_of(members: Sequence[Feature], bridges: Sequence[Feature], pathway: str, steps: Steps) -> Stretch:
+    """The genes' steps in `pathway`, and the steps on the routes that connect all the members,
+    by way of the `bridges`.
 
     So an enzyme with many substrates brings only those that belong here.
     """
-    chosen = _connecting_steps(members, pathway, steps)
+    chosen = _connecting_steps([*members, *bridges], pathway, steps)
     genes = [id for each in members if each.kind == "genes" for id in each.ids]
     reactions: dict[str, None] = {}
     compounds = dict.fromkeys(id for each in members if each.kind == "compounds" for id in each.ids)
+    linked = {id for at in chosen for id in steps.steps[at].compounds}
     catalysed = steps.network.edges["CATALYZES"]
     for step in (steps.steps[at] for at in chosen):
         own = [each for each in step.reactions if any((id, each) in catalysed for id in genes)]
         reactions |= dict.fromkeys(own or step.reactions)
         compounds |= dict.fromkeys(step.compounds)
-    return Stretch(chosen, list(reactions), list(compounds))
+    return Stretch(chosen, list(reactions), list(compounds), linked)
 
 
 def _connecting_steps(members: Sequence[Feature], pathway: str, steps: Steps) -> list[int]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ _COLUMNS = {
     "genes": object,
     "reactions": object,
     "compounds": object,
+    "route": object,
 }
 
 
@@ -33,11 +35,12 @@ class Region:
     direction: Direction
     score: float
     q: float
-    members: list[tuple[int, int]]
-    """Each member's response and its row there, by position, the strongest first."""
+    members: list[int]
+    """The strongest first, by position among the rows of all the responses."""
     pathways: list[str] = field(default_factory=list)
     reactions: list[str] = field(default_factory=list)
     compounds: list[str] = field(default_factory=list)
+    route: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -46,58 +49,39 @@ class Regions:
     """R1, R2 and so on, the largest response first."""
     of_features: "list[pd.Series[str]]"
     """For each response, the region of each row of its table, or ""."""
-    _of_id: dict[str, str]
+    _members: dict[str, list[str]]
+    """The ids of each region's members."""
 
     @classmethod
     def of(cls, regions: Sequence[Region], responses: Sequence[Response]) -> "Regions":
-        labels = [np.full(len(each.table), "", dtype=object) for each in responses]
-        names = [each.table["name"].to_numpy() for each in responses]
-        ids = [each.table["ids"].to_numpy() for each in responses]
-        changed = [each.called for each in responses]
-        changes = [each.table["log2_fold_change"].to_numpy(dtype=float) for each in responses]
-        rows, of_id = {}, {}
+        features = {
+            column: np.concatenate([each.table[column].to_numpy() for each in responses])
+            for column in ("name", "ids", "log2_fold_change")
+        }
+        features["called"] = np.concatenate([each.called for each in responses])
+        features["rose"] = np.concatenate([each.effect > 0 for each in responses])
+        lengths = [len(each.table) for each in responses]
+        features["is_gene"] = np.repeat([each.kind == "genes" for each in responses], lengths)
+
+        labels = np.full(sum(lengths), "", dtype=object)
+        rows, members = {}, {}
         for number, region in enumerate(sorted(regions, key=lambda each: -each.score), start=1):
-            label, members = f"R{number}", region.members
-            for source, row in members:
-                labels[source][row] = label
-                of_id |= dict.fromkeys(
-                    ids[source][row] or [responses[source].table.index[row]], label
-                )
-            up = sum(responses[source].effect[row] > 0 for source, row in members)
-            if region.direction.group and region.direction.sign != "mixed":
-                up = len(members) if region.direction.sign == "up" else 0
-            genes = [member for member in members if responses[member[0]].kind == "genes"]
-            rows[label] = {
-                "name": region.name,
-                "direction": _direction(region, up),
-                "score": region.score,
-                "q": region.q,
-                "log2_fold_change": np.median([changes[source][row] for source, row in members]),
-                "up": up,
-                "down": len(members) - up,
-                "sets": 0,
-                "drivers": [names[source][row] for source, row in members if changed[source][row]],
-                "pathways": region.pathways,
-                "genes": [id for source, row in genes for id in ids[source][row]],
-                "reactions": region.reactions,
-                "compounds": region.compounds,
-                "group": region.direction.group,
-            }
+            labels[region.members] = label = f"R{number}"
+            rows[label] = _row(region, {key: each[region.members] for key, each in features.items()})
+            members[label] = [id for ids in features["ids"][region.members] for id in ids]
         columns = dict(_COLUMNS)
         if any(each.fit is not None and not each.fit.directed for each in responses):
             columns["group"] = object
         index = pd.Index(list(rows), name="id", dtype=object)
         table = pd.DataFrame(list(rows.values()), index, list(columns)).astype(columns)
-        series = [
-            pd.Series(each, response.table.index)
-            for each, response in zip(labels, responses, strict=True)
-        ]
-        return cls(table, series, of_id)
+        parts = zip(np.split(labels, np.cumsum(lengths)[:-1]), responses, strict=True)
+        return cls(table, [pd.Series(part, each.table.index) for part, each in parts], members)
 
     def of_sets(self, sets: Sets) -> "pd.Series[str]":
         """For each set, the region that holds most of its members, or "" if none holds any."""
+        # A tie goes to the stronger region.
         homes = {
-            name: next(iter(held.most_common(1)), ("", 0))[0]
+            name: max(sorted(held, key=list(self._members).index), key=held.__getitem__, default="")
             for name, held in self._held(sets).items()
         }
         return pd.Series(homes, dtype=object)
@@ -109,14 +93,39 @@ class Regions:
         return replace(self, table=self.table.assign(sets=column))
 
     def _held(self, sets: Sets) -> dict[str, Counter[str]]:
-        # Sorted, so that a tie goes to the same region in every process.
+        region_of = {id: region for region, ids in self._members.items() for id in ids}
+        inside = frozenset(region_of)
         return {
-            name: Counter(self._of_id[id] for id in sorted(self._of_id.keys() & members))
+            name: Counter(map(region_of.__getitem__, inside.intersection(members)))
             for name, members in sets.items()
         }
 
 
-def _direction(region: Region, up: int) -> str:
-    if region.direction.sign == "mixed" or 0 < up < len(region.members):
-        return "mixed"
-    return "up" if up else "down"
+def _row(region: Region, members: dict[str, np.ndarray]) -> dict[str, Any]:
+    sign, group = region.direction
+    is_gene, rose = members["is_gene"], members["rose"]
+    if group and sign != "mixed":
+        rose = np.full(len(rose), sign == "up")
+    # A joint region goes its genes' way, as its metabolites may go either.
+    deciding = rose[is_gene] if is_gene.any() else rose
+    if sign != "mixed":
+        sign = "up" if deciding.all() else "mixed" if deciding.any() else "down"
+    changes = members["log2_fold_change"].astype(float)
+    changes = changes[~np.isnan(changes)]
+    return {
+        "name": region.name,
+        "direction": sign,
+        "score": region.score,
+        "q": region.q,
+        "log2_fold_change": np.median(changes) if len(changes) else np.nan,
+        "up": rose.sum(),
+        "down": (~rose).sum(),
+        "sets": 0,
+        "drivers": members["name"][members["called"]].tolist(),
+        "pathways": region.pathways,
+        "genes": [id for ids in members["ids"][is_gene] for id in ids],
+        "reactions": region.reactions,
+        "compounds": region.compounds,
+        "route": region.route,
+        "group": group,
+    }

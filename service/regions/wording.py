@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from eigenpath.loader.network import Catalogue
+
 LONGEST_NAME = 60
-# The first word comes after any locants, such as `2-`, `5'-` and `N6-`.
-_CAPITALISED_WORD = re.compile(r"(?<![A-Za-z])[A-Z](?=[a-z]{3})")
-_FIRST_WORD = re.compile(r"^([\d,']+-|[NOS]\d*-|)([a-z])(?=[a-z]{2})")
+# Two names of this length fit either side of an arrow.
+_LONGEST_COMPOUND = (LONGEST_NAME - 3) // 2
 _MAIN_MEMBERS = 3
+_STEREOCHEMISTRY = re.compile(r"(?<![\w,])((alpha|beta)-(?=[DL]-)|[DL]-|sn-)|^\([\dRSEZ,+-]+\)-")
+# The first word comes after any locants, such as `2-`, `5'-`, `N6-` and `trans-`.
+_FIRST_WORD = re.compile(r"^((?:(?:[\d,']+|[NOS]\d*|all|cis|trans|myo)-)*)([A-Za-z])(?=[a-z]{2})")
 
 
 def list_regions(regions: pd.DataFrame, first: int = 3) -> str:
@@ -18,21 +22,36 @@ def list_regions(regions: pd.DataFrame, first: int = 3) -> str:
     for _, region in regions.head(first).iterrows():
         direction = region["direction"]
         if region.get("group"):
-            direction = "highest" if direction == "mixed" else direction
-            direction = f"{direction} in {region['group']}"
+            direction = f"{'highest' if direction == 'mixed' else direction} in {region['group']}"
         main = ", ".join(region["drivers"][:_MAIN_MEMBERS])
         described.append(f"{region['name']} ({direction}: {main})")
     *others, last = described
     return f"{'; '.join(others)}; and {last}" if others else last
 
 
+def short_name(catalogue: Catalogue, compound: str, label: str = "") -> str:
+    """A compound's first name that is short enough, without its stereochemistry.
+
+    The user's `label` is taken instead if it is one of the compound's names and shorter.
+
+    >>> short_name(Catalogue({"C1": ["N-Acetyl-D-glucosamine"]}), "C1")
+    'N-Acetyl-glucosamine'
+    """
+    known = catalogue.names.get(compound) or [label or compound]
+    names = [_STEREOCHEMISTRY.sub("", name) or name for name in known]
+    short = (name for name in names if len(name) <= _LONGEST_COMPOUND)
+    name = next(short, None) or min(names, key=len)
+    is_a_name = label.casefold() in (each.casefold() for each in (*known, *names))
+    return label if is_a_name and len(label) < len(name) else name
+
+
 def in_sentence(name: str) -> str:
-    """A name without the capital that only began it.
+    """A compound's name without the capital that only began it.
 
     >>> [in_sentence(name) for name in ("2-Oxoglutarate", "UDP-glucose", "Acetyl-CoA")]
     ['2-oxoglutarate', 'UDP-glucose', 'acetyl-CoA']
     """
-    return _CAPITALISED_WORD.sub(lambda capital: capital[0].lower(), name, count=1)
+    return _FIRST_WORD.sub(lambda start: start[1] + start[2].lower(), name)
 
 
 def capitalised(name: str) -> str:
@@ -47,19 +66,17 @@ def shortened(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1].rstrip()}…"
 
 
-def listed(names: Sequence[str], before: str = "", *, capitals: bool = False) -> str:
-    """As many of the names as fit in a region's name. `capitals` keeps their letter case.
+def listed(names: Sequence[str], before: str = "", after: str = "") -> str:
+    """As many of the names as fit in a region's name.
 
-    >>> listed(["orotate", "Dihydroorotate", "OMP"])
-    'Orotate, dihydroorotate and OMP'
+    >>> listed(["GAL1", "GAL7", "GAL10"], "Around ")
+    'Around GAL1, GAL7 and GAL10'
     """
-    names = list(dict.fromkeys(names if capitals else map(in_sentence, names)))
-    for count in range(len(names), 0, -1):
-        *others, last = names[:count]
-        if count < len(names):
-            text = f"{before}{', '.join(names[:count])}, …"
-        else:
-            text = f"{before}{', '.join(others)} and {last}" if others else f"{before}{last}"
+    names = list(dict.fromkeys(names))
+    for count in range(min(len(names), LONGEST_NAME), 0, -1):
+        left_out = [f"{len(names) - count} more"] if count < len(names) else []
+        *others, last = *names[:count], *left_out
+        text = f"{before}{', '.join(others)}{' and ' if others else ''}{last}{after}"
         if len(text) <= LONGEST_NAME:
-            break
-    return shortened(capitalised(text))
+            return text
+    return shortened(f"{before}{names[0]}")
