@@ -53,7 +53,7 @@ def find_regions(
     called = np.concatenate([each.called for each in mapped])
     # Without samples, the null cannot know that neighbours are correlated.
     fewest_called = 1 if all(each.fit is not None for each in mapped) else 2
-    found = search(graph, sizes, 2 * MOST_REGIONS)
+    found = search(graph, sizes, settings.very_near, 2 * MOST_REGIONS)
     candidates = [each for each in found if called[each.members].sum() >= fewest_called]
     if not candidates:
         return Regions.of([], responses)

@@ -19,7 +19,6 @@ from eigenpath.regions.wording import (
     shortened,
 )
 
-
 # How much better a name is for having a compound between its ends.
 _FULLER = 1.25
 
@@ -37,10 +36,10 @@ class Name(NamedTuple):
 
 
 def region_name(members: Sequence[Member], pathway: str, stretch: Stretch, steps: Steps) -> Name:
-    """The members come strongest first."""
+    """The members come strongest first. Metabolites name it, unless it is mostly genes."""
     genes = [each for each in members if each.feature.kind == "genes"]
     metabolites = [each for each in members if each.feature.kind == "compounds"]
-    if metabolites:
+    if 2 * len(metabolites) >= len(genes):
         return _by_metabolites(metabolites, genes, stretch, steps)
     return _ByGenes(genes, pathway, stretch, steps).name()
 

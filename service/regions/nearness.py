@@ -1,7 +1,9 @@
 """Which measured features are neighbours: diffusion through the steps of the network."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -39,14 +41,29 @@ class Neighbours:
 
     features: Sequence[Feature]
     site_of_feature: Integers
-    very_near: sparse.csr_array
-    """Sites by sites."""
+    nearness: sparse.csr_array
+    """Sites by sites, and 0 where they are not near."""
     links: sparse.csr_array
     """Nodes by nodes. Linked nodes are in the same pathway."""
     feature_of_seat: Integers
     node_of_seat: Integers
     pathway_of_seat: Integers
     pathways: Sequence[str]
+
+    def around(self, feature: int) -> Iterator[tuple[int, float]]:
+        """The features at its site and at those near it, each with its nearness."""
+        site, matrix = self.site_of_feature[feature], self.nearness
+        row = slice(matrix.indptr[site], matrix.indptr[site + 1])
+        sites = zip(matrix.indices[row].tolist(), matrix.data[row].tolist(), strict=True)
+        for other, nearness in ((site, 1.0), *sites):
+            yield from ((each, nearness) for each in self._at_site[other])
+
+    @cached_property
+    def _at_site(self) -> dict[int, list[int]]:
+        features = defaultdict(list)
+        for feature, site in enumerate(self.site_of_feature.tolist()):
+            features[site].append(feature)
+        return features
 
 
 def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) -> Neighbours:
@@ -58,6 +75,8 @@ def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) ->
         ]
     )
     near = nearness([site_steps for _, site_steps, _ in sites], steps)
+    near.data[near.data < settings.near] = 0
+    near.eliminate_zeros()
 
     pathways = sorted({pathway for each in features for pathway in each.pathways})
     in_pathway = incidence([each.pathways for each in features], pathways).tocoo()
@@ -73,7 +92,7 @@ def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) ->
     return Neighbours(
         features=features,
         site_of_feature=site_of_feature,
-        very_near=sparse.csr_array(near >= settings.very_near),
+        nearness=near,
         links=sparse.csr_array(links, shape=pairs.shape),
         feature_of_seat=in_pathway.row,
         node_of_seat=node_of_seat,

@@ -38,7 +38,9 @@ class Routes:
             for reaction in (each for each in steps.steps[at].reactions if each in reactions):
                 self._add(reaction, at)
 
-    def by_genes(self, genes_of: Mapping[int, Sequence[int]], sizes: Sequence[float]) -> list[Route]:
+    def by_genes(
+        self, genes_of: Mapping[int, Sequence[int]], sizes: Sequence[float]
+    ) -> list[Route]:
         """The best first. `genes_of` has the members on each step, the strongest first.
 
         The merit is the summed change of each step's strongest gene, halved where the route
@@ -60,11 +62,14 @@ class Routes:
         """The routes from one of these compounds to another, by their summed change on it."""
 
         def merit(start: str, arrows: Sequence[_Arrow]) -> float:
-            if start not in sizes or arrows[-1].end not in sizes:
+            end = arrows[-1].end
+            if start not in sizes or end not in sizes:
                 return 0
             as_written = sum(arrow.as_written for arrow in arrows) / len(arrows)
             total = sizes[start] + sum(sizes.get(arrow.end, 0) for arrow in arrows)
-            return total * (1 + as_written / 100)  # which only settles the way round
+            # Reversible steps are written either way, so one-way steps beside them say more.
+            downhill = (start in self._steps.made_one_way) + (end in self._steps.used_one_way)
+            return total * (1 + (downhill + as_written / 2) / 1000)
 
         return self._ranked(merit)
 

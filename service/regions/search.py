@@ -1,6 +1,7 @@
 """The search: a scan of each pathway for the connected features that moved most."""
 
 import heapq
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,10 @@ from scipy import sparse
 from eigenpath.regions.nearness import Feature, Neighbours
 from eigenpath.regions.response import Direction
 from eigenpath.stats.arrays import Floats
+
+# A link of nearness 1/n is one of about n. So a feature in the strongest 1/(10n) is at its end by
+# chance once in ten times.
+_RARITY = 10
 
 
 @dataclass(eq=False)
@@ -36,8 +41,10 @@ class Candidate:
         """A feature that moved at least this far raises Σ size / √count."""
         return fmean(self.sizes.values()) / 2
 
-    def can_take_in(self, other: "Candidate", least_size: float) -> bool:
-        return other.direction == self.direction and fmean(other.sizes.values()) >= least_size
+    def can_take_in(self, other: "Candidate | None", least_size: float) -> bool:
+        if other is None or other.direction != self.direction:
+            return False
+        return fmean(other.sizes.values()) >= least_size
 
     def take_in(self, other: "Candidate") -> None:
         self.sizes |= other.sizes
@@ -61,7 +68,9 @@ class Crowding:
         return total / len(feature.steps)
 
 
-def search(graph: Neighbours, sizes: Mapping[Direction, Floats], most: int) -> list[Candidate]:
+def search(
+    graph: Neighbours, sizes: Mapping[Direction, Floats], very_near: float, most: int
+) -> list[Candidate]:
     """At most `most` candidate regions. No feature is in two.
 
     1. In each pathway and direction, features are added from the largest change down, and each
@@ -70,11 +79,11 @@ def search(graph: Neighbours, sizes: Mapping[Direction, Floats], most: int) -> l
     2. Pathways overlap, so one may have taken a piece of another. A part therefore joins an
        earlier region that it touches, if that lies mostly in the part's pathway.
     3. Each region grows breadth-first over very near links, into any pathway, and takes in
-       the later regions that it meets.
+       the later regions that it meets. The very strongest features join over any link.
 
     Whatever joins a region must have moved at least half as far as its mean.
     """
-    return _Search(graph, sizes).run(most)
+    return _Search(graph, sizes).run(very_near, most)
 
 
 class _Search:
@@ -86,7 +95,7 @@ class _Search:
         self._taken: set[int] = set()
         self._best_parts: list[tuple[float, Direction, str, list[int]]] = []
 
-    def run(self, most: int) -> list[Candidate]:
+    def run(self, very_near: float, most: int) -> list[Candidate]:
         for direction, pathways in self._seats.items():
             for pathway in pathways:
                 self._scan(direction, pathway)
@@ -96,7 +105,7 @@ class _Search:
             if self._taken.isdisjoint(members):
                 self._take(direction, pathway, members, found)
             self._scan(direction, pathway)
-        self._grow(found)
+        self._grow(found, very_near)
         return found
 
     def _scan(self, direction: Direction, pathway: str) -> None:
@@ -130,24 +139,23 @@ class _Search:
                 return
         found.append(part)
 
-    def _grow(self, found: list[Candidate]) -> None:
-        very_near, site_of = _rows(self._graph.very_near), self._graph.site_of_feature.tolist()
-        at_site = defaultdict(list)
-        for feature, site in enumerate(site_of):
-            at_site[site].append(feature)
+    def _grow(self, found: list[Candidate], very_near: float) -> None:
         later = {member: region for region in found for member in region.sizes}
         for region in found:  # which loses those that are taken in
             size, least, queue = self._sizes[region.direction], region.least_size, region.members
+            ascending = sorted(size)
             for member in queue:
                 del later[member]
             for member in queue:  # which grows as it is read
-                sites = site_of[member], *very_near[site_of[member]]
-                for feature in (feature for site in sites for feature in at_site[site]):
+                for feature, nearness in self._graph.around(member):
                     if feature not in self._taken and size[feature] >= least:
-                        self._taken.add(feature)
-                        region.sizes[feature] = size[feature]
-                        queue.append(feature)
-                    elif (other := later.get(feature)) and region.can_take_in(other, least):
+                        as_strong = 1 - bisect_left(ascending, size[feature]) / len(size)
+                        if nearness >= min(very_near, _RARITY * as_strong):
+                            self._taken.add(feature)
+                            region.sizes[feature] = size[feature]
+                            queue.append(feature)
+                    elif nearness >= very_near and region.can_take_in(later.get(feature), least):
+                        other = later[feature]
                         found.remove(other)
                         region.take_in(other)
                         queue += other.sizes

@@ -15,7 +15,10 @@ _NUCLEIC_ACID = re.compile(r"RNA(?![a-z])|\bDNA\b")
 _PROTEIN = re.compile(r"\b(protein|histone)\b", re.IGNORECASE)
 # These proteins only hold a small molecule while it is worked on.
 _CARRIER = re.compile(r"carr|acp|lipo", re.IGNORECASE)
-_HOLDER = re.compile(r"^AMP$|^([\d,]+-)?tetrahydrofolate$|^THF$|(?<!acyl-carrier )protein|enzyme N|cytochrome|redoxin|quino(l|ne)\b", re.IGNORECASE)
+_HOLDER = re.compile(
+    r"^AMP$|^([\d,]+-)?tetrahydrofolate$|^THF$|(?<!acyl-carrier )protein|enzyme N|cytochrome|redoxin|quino(l|ne)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(eq=False)
@@ -54,6 +57,19 @@ class Steps:
         """The steps that any of these genes catalyse, or that convert any of these compounds."""
         steps = self.of_gene if kind == "genes" else self.of_compound
         return tuple(sorted({step for id in ids for step in steps.get(id, ())}))
+
+    @cached_property
+    def made_one_way(self) -> set[str]:
+        """The products of irreversible reactions."""
+        return self._of_irreversible("PRODUCES")
+
+    @cached_property
+    def used_one_way(self) -> set[str]:
+        return self._of_irreversible("SUBSTRATE_OF")
+
+    def _of_irreversible(self, side: Role) -> set[str]:
+        reversible = self.network.reversible
+        return {id for id, reaction in self.network.edges[side] if reaction not in reversible}
 
     @cached_property
     def gene_counts(self) -> Counter[str]:

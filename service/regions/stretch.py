@@ -22,7 +22,9 @@ class Stretch:
     """The compounds of its steps. A peak's other possible compounds are not among them."""
 
 
-def stretch_of(members: Sequence[Feature], bridges: Sequence[Feature], pathway: str, steps: Steps) -> Stretch:
+def stretch_of(
+    members: Sequence[Feature], bridges: Sequence[Feature], pathway: str, steps: Steps
+) -> Stretch:
     """The genes' steps in `pathway`, and the steps on the routes that connect all the members,
     by way of the `bridges`.
 

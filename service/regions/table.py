@@ -67,7 +67,9 @@ class Regions:
         rows, members = {}, {}
         for number, region in enumerate(sorted(regions, key=lambda each: -each.score), start=1):
             labels[region.members] = label = f"R{number}"
-            rows[label] = _row(region, {key: each[region.members] for key, each in features.items()})
+            rows[label] = _row(
+                region, {key: each[region.members] for key, each in features.items()}
+            )
             members[label] = [id for ids in features["ids"][region.members] for id in ids]
         columns = dict(_COLUMNS)
         if any(each.fit is not None and not each.fit.directed for each in responses):

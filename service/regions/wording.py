@@ -10,6 +10,8 @@ from eigenpath.loader.network import Catalogue
 LONGEST_NAME = 60
 # Two names of this length fit either side of an arrow.
 _LONGEST_COMPOUND = (LONGEST_NAME - 3) // 2
+_LONG_COMPOUND = 18
+_PLAIN_LABEL = re.compile(r"(?!.*\d{3})(?=.*[A-Za-z]{2})[A-Za-z\d ,-]+")
 _MAIN_MEMBERS = 3
 _STEREOCHEMISTRY = re.compile(r"(?<![\w,])((alpha|beta)-(?=[DL]-)|[DL]-|sn-)|^\([\dRSEZ,+-]+\)-")
 # The first word comes after any locants, such as `2-`, `5'-`, `N6-` and `trans-`.
@@ -32,7 +34,7 @@ def list_regions(regions: pd.DataFrame, first: int = 3) -> str:
 def short_name(catalogue: Catalogue, compound: str, label: str = "") -> str:
     """A compound's first name that is short enough, without its stereochemistry.
 
-    The user's `label` is taken instead if it is one of the compound's names and shorter.
+    The user's `label` is taken instead where it abbreviates a long name, as OMP does.
 
     >>> short_name(Catalogue({"C1": ["N-Acetyl-D-glucosamine"]}), "C1")
     'N-Acetyl-glucosamine'
@@ -41,8 +43,8 @@ def short_name(catalogue: Catalogue, compound: str, label: str = "") -> str:
     names = [_STEREOCHEMISTRY.sub("", name) or name for name in known]
     short = (name for name in names if len(name) <= _LONGEST_COMPOUND)
     name = next(short, None) or min(names, key=len)
-    is_a_name = label.casefold() in (each.casefold() for each in (*known, *names))
-    return label if is_a_name and len(label) < len(name) else name
+    abbreviates = len(name) > _LONG_COMPOUND and 2 * len(label) < len(name)
+    return label if abbreviates and _PLAIN_LABEL.fullmatch(label) else name
 
 
 def in_sentence(name: str) -> str:

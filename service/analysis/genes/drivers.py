@@ -23,7 +23,7 @@ def gene_result(
 ) -> Result:
     """Regions come from the network. If there is none, or the sets are mostly of other genes
     than its metabolic ones, they come from the leading sets."""
-    within = getattr(job, "within", ())
+    within = job.within
     sets = set_table(job, sets)
     leading = {name: job.sets[name] for name in sets.index[sets["leading"]]}
     covered = (
@@ -47,8 +47,7 @@ def gene_result(
     )
     genes = gene_table(job, genes)
     sets = sets.assign(region=found.of_sets(leading).reindex(sets.index, fill_value=""))
-    driver = "a gene of a region" if response.is_ranking else "a changed gene of a region"
-    rule = f"A driver is {driver}. A region is {region}."
+    rule = f"is {'a' if response.is_ranking else 'a changed'} gene of a region: {region}"
     result = Result(
         job.record(**findings, rule=rule),
         job.network,
