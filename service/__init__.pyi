@@ -1,8 +1,10 @@
-from .analysis.compare import Comparison as Comparison
-from .analysis.compare import compare_runs as compare_runs
 from .analysis.enrichment import over_representation as over_representation
 from .analysis.enrichment import ranked_enrichment as ranked_enrichment
 from .analysis.enrichment import single_sample_enrichment as single_sample_enrichment
+from .client.atlas import Atlas as Atlas
+from .client.atlas import Comparison as Comparison
+from .client.atlas import atlas_of as atlas_of
+from .client.atlas import compare_runs as compare_runs
 from .client.graph import Graph as Graph
 from .client.graph import connect as connect
 from .client.local import analyze_genes as analyze_genes

@@ -12,7 +12,8 @@ import sys
 
 import click
 
-from eigenpath.cli.analyses import batch, demo, enrich, genes, metabolites
+from eigenpath.cli.analyses import demo, enrich, genes, metabolites
+from eigenpath.cli.atlas import batch
 from eigenpath.cli.db import db
 from eigenpath.cli.networks import load, sets, unload
 from eigenpath.cli.query import query

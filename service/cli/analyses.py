@@ -1,6 +1,5 @@
 """The commands that analyse data."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +24,7 @@ _source_options = together(
     click.option("--sets", type=FILE, help="Your own sets: GMT, or mseapca's CSV or XML."),
     cut_options,
 )
-_analysis_options = together(
-    click.argument("table", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True),
+analysis_options = together(
     click.option("--samples", type=FILE, help="A sample sheet, or a CLS file."),
     click.option("--group", metavar="COLUMN", help="The column of groups.  [default: group]"),
     click.option("--case", metavar="GROUP", help="Up means higher in this group."),
@@ -54,6 +52,20 @@ _analysis_options = together(
     click.option("--fdr", type=float, help="The false discovery rate of calls.  [default: 0.1]"),
     click.option("--resamples", type=int, help="How many rotations, permutations or draws."),
     click.option("--seed", type=int, help="[default: 0]"),
+)
+metabolite_options = together(
+    click.option("--component", type=int, help="[default: the one that follows the phenotype]"),
+    click.option(
+        "--select",
+        type=choice_of("moderated", "loadings", "welch"),
+        help="The test that selects metabolites.  [default: moderated; without groups, loadings]",
+    ),
+    click.option("--sets-column", metavar="COLUMN", help="A column of TABLE that names the sets."),
+    click.option("--no-phenotype", is_flag=True, help="Ignore the groups that the table holds."),
+)
+_run_options = together(
+    click.argument("table", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True),
+    analysis_options,
     click.option("--name", metavar="RUN", help="The name to store the run under."),
     click.option("--replace", is_flag=True, help="Replace a different run of that name."),
     output_option,
@@ -65,7 +77,7 @@ def _one_or_all(files: tuple[Path, ...]) -> Path | list[Path]:
 
 
 @click.command(cls=ListsCommand)
-@_analysis_options
+@_run_options
 def genes(table: tuple[Path, ...], **options: Any) -> None:
     """Find the regions and driver genes that responded in an expression TABLE.
 
@@ -78,15 +90,8 @@ def genes(table: tuple[Path, ...], **options: Any) -> None:
 
 
 @click.command(cls=ListsCommand)
-@_analysis_options
-@click.option("--component", type=int, help="[default: the one that follows the phenotype]")
-@click.option(
-    "--select",
-    type=choice_of("moderated", "loadings", "welch"),
-    help="The test that selects metabolites.  [default: moderated; with no phenotype, loadings]",
-)
-@click.option("--sets-column", metavar="COLUMN", help="A column of TABLE that names the sets.")
-@click.option("--no-phenotype", is_flag=True, help="Ignore the groups that the table holds.")
+@_run_options
+@metabolite_options
 def metabolites(table: tuple[Path, ...], **options: Any) -> None:
     """Find the changed metabolites, regions and likely blocks in a metabolite TABLE."""
     from eigenpath.cli.printing import print_run
@@ -133,33 +138,6 @@ def enrich(
         table = ep.single_sample_enrichment(file, library, of=choice["of"], network=content)
     print_notes(table.attrs.get("notes", []))
     print_table(table, form)
-
-
-@click.command()
-@click.argument("plan", type=FILE)
-@click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster.")
-@click.option("-o", "--output", type=FOLDER, metavar="DIR", help="Write each run to DIR/NAME.")
-@format_option
-def batch(plan: Path, scheduler: str | None, output: Path | None, form: str) -> None:
-    """Run the analyses of a PLAN: a table with a row for each, and options for columns."""
-    from eigenpath.cli.printing import print_table
-
-    with ExitStack() as stack:
-        executor = None
-        if scheduler:
-            try:
-                from distributed import Client
-            except ImportError:
-                raise ep.InputError(
-                    "--scheduler needs the extra: install eigenpath[dask]."
-                ) from None
-            executor = stack.enter_context(Client(scheduler, timeout=10)).get_executor(pure=False)
-        outcomes = stack.enter_context(ep.connect()).batch(plan, executor=executor, output=output)
-    print_table(outcomes, form)
-    if failed := (outcomes["status"] == "failed").sum():
-        raise ep.InputError(
-            f"{failed} of {len(outcomes)} rows failed. Mend them and run this again."
-        )
 
 
 @click.command()

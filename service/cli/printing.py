@@ -39,6 +39,10 @@ def print_notes(notes: Iterable[str]) -> None:
         click.echo(_wrapped(f"Note: {note}"), err=True)
 
 
+def print_answer(text: str) -> None:
+    click.echo(_wrapped(text))
+
+
 def print_run(run: Result, output: Path | None = None) -> None:
     """The run's summary. `output` is the folder that it was exported to, if any."""
     print_notes(run.record.notes)
@@ -58,8 +62,8 @@ def print_run(run: Result, output: Path | None = None) -> None:
             )
         )
     click.echo(f"\n{_wrapped(run.answer)}")
-    regions = run.regions.assign(drivers=run.regions["drivers"].map(_first_few))
-    _print_top("Regions", regions.filter(["name", "direction", "log2_fold_change", "q", "drivers"]))
+    regions = run.regions.assign(drivers=run.regions["drivers"].map(first_few))
+    print_top("Regions", regions.filter(["name", "direction", "log2_fold_change", "q", "drivers"]))
     if record.kind == "genes":
         _print_genes(run)
     elif record.kind == "metabolites":
@@ -69,29 +73,29 @@ def print_run(run: Result, output: Path | None = None) -> None:
 
 
 def _print_genes(run: Result) -> None:
-    _print_top("Drivers", run.hits[["name", "log2_fold_change", "q", "network_q", "region"]])
+    print_top("Drivers", run.hits[["name", "log2_fold_change", "q", "network_q", "region"]])
     click.echo(f"\n{_wrapped(f'A driver {run.record.rule}.')}")
 
 
 def _print_metabolites(run: Result) -> None:
     columns = ["name", "direction", "log2_fold_change", "phenotype_q", "r", "region"]
-    _print_top("Metabolites", run.hits[columns].dropna(axis=1, how="all"))
+    print_top("Metabolites", run.hits[columns].dropna(axis=1, how="all"))
     if not run.bottlenecks.empty:
         blocks = run.bottlenecks[["name", "gene_names", "rose", "fell"]]
         for column in blocks.columns[1:]:
-            blocks = blocks.assign(**{column: blocks[column].map(_first_few)})
-        _print_top("Candidate blocks: compounds rose before them, and fell after", blocks, 3)
+            blocks = blocks.assign(**{column: blocks[column].map(first_few)})
+        print_top("Candidate blocks: compounds rose before them, and fell after", blocks, 3)
     leading = run.sets[run.sets["leading"]]
     tests = ["q"] if "q" in leading else ["up_q", "down_q", "nes", "gsea_q"]
-    _print_top("Leading sets", leading.filter(["name", "detected", "direction", *tests]))
+    print_top("Leading sets", leading.filter(["name", "detected", "direction", *tests]))
     click.echo(f"\n{_wrapped(f'A hit {run.record.rule}.')}")
 
 
-def _first_few(names: list[str], most: int = 6) -> list[str]:
+def first_few(names: list[str], most: int = 6) -> list[str]:
     return [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
 
 
-def _print_top(title: str, table: pd.DataFrame, most: int = _SHOWN) -> None:
+def print_top(title: str, table: pd.DataFrame, most: int = _SHOWN) -> None:
     if not table.empty:
         part = f" (first {most} of {len(table):,})" if len(table) > most else ""
         click.secho(f"\n{title}{part}", bold=True)

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from eigenpath.cli.atlas import atlas, compare
 from eigenpath.cli.shared import (
-    FILE,
     FOLDER,
     NEW_FILE,
     choice_of,
     format_option,
     open_graph,
-    output_option,
 )
 
 if TYPE_CHECKING:
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
     from eigenpath.context.views import ViewKind
 
 
-@click.group()
+@click.group(commands=[compare, atlas])
 def runs() -> None:
-    """List, show, compare, export and delete stored runs."""
+    """List, show, compare, export and delete stored runs, and make an atlas of them."""
 
 
 @runs.command("list")
@@ -83,40 +82,6 @@ def delete(run: str) -> None:
     with open_graph() as graph:
         graph.delete_run(run)
     click.echo(f"Deleted {run}.")
-
-
-@runs.command()
-@click.argument("names", metavar="RUN RUN ...", nargs=-1, required=True)
-@click.option(
-    "--enrich", type=FILE, help="Test the drivers that only the first RUN has in this GMT."
-)
-@output_option
-def compare(names: tuple[str, ...], enrich: Path | None, output: Path | None) -> None:
-    """Show the drivers and pathways that runs share, and those that they do not."""
-    from eigenpath.cli.printing import print_table
-    from eigenpath.readers import write_table
-
-    with open_graph() as graph:
-        comparison = graph.compare(*names)
-    tables = {
-        "Overlap": comparison.overlaps,
-        "Drivers per pathway": comparison.pathways,
-        "Drivers": comparison.drivers,
-    }
-    missed = comparison.missed(enrich) if enrich else None
-    if missed is not None:
-        tables[f"Sets enriched in the drivers that only {names[0]} has"] = missed.drop(
-            columns="name"
-        ).head(20)
-    for title, table in tables.items():
-        click.secho(title, bold=True)
-        print_table(table)
-        click.echo()
-    if output:
-        comparison.export(output)
-        if missed is not None:
-            write_table(missed, output / "missed.tsv")
-        click.echo(f"Wrote the tables and plots to {output}.", err=True)
 
 
 @runs.command()

@@ -1,7 +1,6 @@
 """Many analyses from one plan. Workers only compute; this process alone talks to the graph."""
 
 import logging
-import os
 import pickle
 import zlib
 from collections.abc import Iterator
@@ -15,31 +14,33 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from eigenpath.analysis.design.sheet import listing
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.recipes import analyse
+from eigenpath.client.plans import Row, batch_rows
 from eigenpath.client.progress import progress_bar
 from eigenpath.client.workspace import Task, Workspace
 from eigenpath.errors import EigenpathError, InputError, ServerError
-from eigenpath.readers import read_records
-from eigenpath.request.options import Options, SetChoice
+from eigenpath.request.inputs import File
 from eigenpath.results.result import Result
 from eigenpath.store.runs import read_record
 
 log = logging.getLogger("eigenpath")
-_FILES = {"table", "samples", "sets", "id_map"}
-_LISTS = {"covariate", "where", "within"}
-_COLUMNS = {"name", "kind", "network", *_FILES, *Options.model_fields, *SetChoice.cuts()}
 _IN_FLIGHT = 64  # enough to keep a cluster busy, and a bound on the results held in memory
 
 _Outcome = tuple[str, str, str]
 
 
 def run_batch(
-    workspace: Workspace, plan: Any, executor: Executor | None, output: Path | None
+    workspace: Workspace,
+    plan: File | pd.DataFrame | None,
+    prefix: str,
+    executor: Executor | None,
+    output: File | None,
+    **keywords: Any,
 ) -> pd.DataFrame:
     """Each row ends as "done", "kept" (it was stored already) or "failed", with a message."""
-    rows = _read_plan(plan)
+    rows = batch_rows(plan, prefix, keywords)
+    folder = None if output is None else Path(output)
     outcomes = {}
     with ExitStack() as stack:
         if executor is None:
@@ -47,38 +48,11 @@ def run_batch(
 
             executor = stack.enter_context(ProcessPoolExecutor())
         progress = stack.enter_context(progress_bar("Analysing"))
-        for name, *outcome in _Batch(workspace, executor, output).outcomes(rows):
+        for name, *outcome in _Batch(workspace, executor, folder).outcomes(rows):
             outcomes[name] = outcome
             progress(len(outcomes), len(rows))
     names = pd.Index([row["name"] for row in rows], name="name")
     return pd.DataFrame([outcomes[name] for name in names], names, ["status", "message"])
-
-
-def _read_plan(plan: Any) -> list[dict[str, Any]]:
-    table = read_records(plan).rename(
-        columns=lambda name: name.lower().strip("-").replace("-", "_")
-    )
-    if unknown := sorted(set(table.columns) - _COLUMNS):
-        raise InputError(f"The plan's columns must be options, and {listing(unknown)} is not one.")
-    if not {"name", "table"} <= set(table.columns) or (table[["name", "table"]] == "").any(
-        axis=None
-    ):
-        raise InputError("Every row of the plan needs a `name` and a `table`.")
-    if (repeated := table["name"][table["name"].duplicated()]).size:
-        raise InputError(f"The plan names {listing(repeated.unique())} more than once.")
-    folder = Path(plan).expanduser().parent if isinstance(plan, str | os.PathLike) else Path()
-
-    def value(column: str, cell: str) -> Any:
-        if column in _FILES:
-            return (folder / Path(cell).expanduser()).resolve()
-        if column in _LISTS:
-            return [each.strip() for each in cell.split(";") if each.strip()]
-        return cell.lower() if column in ("kind", "scale", "select") else cell
-
-    return [
-        {str(column): value(str(column), cell) for column, cell in row.items() if cell}
-        for row in table.to_dict("records")
-    ]
 
 
 class _Batch:
@@ -87,7 +61,7 @@ class _Batch:
         self._running: dict[Future[Result], Task] = {}
         self._shared: dict[str, bytes] = {}
 
-    def outcomes(self, rows: list[dict[str, Any]]) -> Iterator[_Outcome]:
+    def outcomes(self, rows: list[Row]) -> Iterator[_Outcome]:
         try:
             for row in rows:
                 yield from self._start(row)
@@ -98,13 +72,13 @@ class _Batch:
             for future in self._running:
                 future.cancel()
 
-    def _start(self, row: dict[str, Any]) -> Iterator[_Outcome]:
+    def _start(self, row: Row) -> Iterator[_Outcome]:
         try:
-            kind = row.pop("kind", "genes")
+            kind = row.pop("kind")
             if kind not in ("genes", "metabolites"):
                 raise InputError(f"The kind must be genes or metabolites, not {kind!r}.")
             task = self._workspace.prepare(kind, **row)
-            if task.stored:
+            if task.stored and not task.replace:
                 yield task.name, "kept", self._keep(task.name)
                 return
             job, key = task.job, task.collection.key

@@ -2,16 +2,14 @@
 
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import neo4j
 import pandas as pd
 
-from eigenpath.analysis.compare import Comparison, compare_runs
 from eigenpath.client.run import GeneRun, JointRun, MetaboliteRun, Run
 from eigenpath.client.workspace import Workspace
 from eigenpath.errors import InputError
@@ -34,6 +32,8 @@ from eigenpath.store.runs import delete_run
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from eigenpath.client.atlas import Atlas, Comparison
 
 log = logging.getLogger("eigenpath")
 
@@ -293,26 +293,69 @@ class Graph:
 
     def batch(
         self,
-        plan: File | pd.DataFrame,
+        plan: File | pd.DataFrame | None = None,
         *,
+        table: TableSource | None = None,
+        samples: SheetSource | None = None,
+        kind: Literal["genes", "metabolites"] = "genes",
+        network: str | None = None,
+        sets: SetSource | None = None,
+        threshold: float | None = None,
+        step: bool = False,
+        pathways: bool = False,
+        within: str | Sequence[str] = (),
+        id_map: IdMapSource | None = None,
+        group: str | None = None,
+        case: str | None = None,
+        control: str | None = None,
+        phenotype: str | None = None,
+        block: str | None = None,
+        covariate: str | Sequence[str] = (),
+        differs_by: str | None = None,
+        formula: str | None = None,
+        contrast: str | None = None,
+        replicate: str | None = None,
+        where: Conditions = (),
+        scale: Scale | None = None,
+        worksheet: str | None = None,
+        ranked: bool = False,
+        published: bool = False,
+        fdr: float | None = None,
+        resamples: int | None = None,
+        seed: int = 0,
+        no_phenotype: bool = False,
+        component: int | None = None,
+        select: Selection | None = None,
+        sets_column: str | None = None,
+        prefix: str = "",
+        replace: bool = False,
         executor: Executor | None = None,
         output: File | None = None,
     ) -> pd.DataFrame:
-        """Run each row of a plan that is not stored yet. Returns every row's `status`.
+        """Run a plan's rows, or every group of a `table` against one `control`.
+
+        Runs that are stored already are kept. Returns each run's `status` and `message`, by its
+        name. The keywords of `analyze_genes` and `analyze_metabolites` hold for every run, except
+        where the plan has a cell of its own.
 
         Args:
             plan: A table with a row for each run, and options for columns.
+            table: The measurements. Without a plan, each run is named after its group.
+            kind: What the table measures.
+            prefix: Text to put before each run's name.
+            replace: Compute stored runs again, and replace them.
             executor: Where to compute. The default is all local cores.
             output: A folder to export each run to, under its name.
 
-        >>> plan = {"name": "b", "table": "input/counts.tsv", "samples": "input/samples.tsv"}
-        >>> graph.batch(pd.DataFrame([plan]).assign(network="demo", case="anaerobic")).status["b"]
-        'done'
-        >>> graph.delete_run("b")
+        >>> files = {"table": "input/counts.tsv", "samples": "input/samples.tsv"}
+        >>> graph.batch(**files, network="demo", control="aerobic")["status"].to_dict()
+        {'anaerobic': 'done'}
+        >>> graph.delete_run("anaerobic")
         """
+        arguments = _arguments(locals())
         from eigenpath.client.batch import run_batch
 
-        return run_batch(self._workspace, plan, executor, None if output is None else Path(output))
+        return run_batch(self._workspace, **arguments)
 
     def runs(self) -> pd.DataFrame:
         """The stored runs, with their answers.
@@ -334,8 +377,52 @@ class Graph:
         """Delete the run of that name, with its regions, and with sets that only it used."""
         self._database.write(partial(delete_run, name=name))
 
-    def compare(self, *runs: str | Run) -> Comparison:
-        return compare_runs(*map(self._stored, runs))
+    def compare(self, *runs: str | Run, fdr: float = 0.1) -> "Comparison":
+        """Compare the effects of a few runs, and test where they differ.
+
+        Args:
+            runs: Two or more gene runs, or metabolite runs, or their names. Runs on different
+                networks are compared through the reactions or compounds that those share.
+            fdr: The false discovery rate at which effects are said to differ.
+
+        >>> graph.compare("demo", "demo-pathways").drivers.loc["ERG1", "demo-pathways"]
+        'up'
+        """
+        from eigenpath.client.atlas import Comparison
+
+        return Comparison([self._stored(run) for run in runs], fdr)
+
+    def atlas(
+        self,
+        runs: Iterable[str | Run] | None = None,
+        *,
+        network: str | None = None,
+        name: str = "atlas",
+        min_runs: int = 2,
+        fdr: float = 0.1,
+    ) -> "Atlas":
+        """Merge many runs' regions into modules, score each in every run, and store them.
+
+        Args:
+            runs: Stored gene runs, or metabolite runs, or their names. The default is every
+                stored gene run.
+            network: In place of `runs`, every gene run on this network.
+            name: The name to store it under. An earlier atlas of that name is replaced.
+            min_runs: Keep the modules that are in a region of this many runs.
+            fdr: The false discovery rate at which a module is said to move.
+
+        >>> graph.atlas(["demo", "demo-pathways"]).scores.columns.tolist()
+        ['demo', 'demo-pathways']
+        """
+        from eigenpath.client.atlas import stored_atlas
+
+        return stored_atlas(self._workspace, runs, network, name, min_runs, fdr)
+
+    def delete_atlas(self, name: str = "atlas") -> None:
+        """Delete the atlas of that name, with its modules. Its runs remain."""
+        from eigenpath.store.atlases import delete_atlas
+
+        self._database.write(partial(delete_atlas, name=name))
 
     def joint(self, gene_run: str | Run, metabolite_run: str | Run) -> pd.DataFrame:
         """The single reactions at which a driver meets a changed substrate or product.

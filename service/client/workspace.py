@@ -60,9 +60,11 @@ class Workspace:
             )
         return self._collections[key]
 
-    def run(self, name: str) -> Run:
+    def run(self, name: str, tables: list[str] | None = None) -> Run:
+        """A run with all its tables, or with those named."""
+
         def read(execute: Execute) -> Result:
-            return read_run(execute, name, lambda each: self._network(execute, each).content)
+            return read_run(execute, name, lambda on: self._network(execute, on).content, tables)
 
         return as_run(self.database.read(read))
 

@@ -69,7 +69,7 @@ def test_a_runs_life(cli, inputs, tmp_path):
         "runs", "compare", "demo", "t2", "--enrich", tmp_path / "go.gmt", "-o", tmp_path / "c"
     )
     assert "Sterol biosynthesis" in compared.stdout
-    assert {".tsv", ".svg", ".png"} == {file.suffix for file in (tmp_path / "c").iterdir()}
+    assert {".tsv", ".svg", ".png"} == {file.suffix for file in (tmp_path / "c").glob("[!.]*")}
     assert (
         "Squalene"
         in cli("runs", "joint", "t2", "demo-metabolites", "-o", tmp_path / "joint.graphml").stdout
