@@ -10,6 +10,7 @@ from eigenpath.analysis.wording import counted
 from eigenpath.errors import InputError
 from eigenpath.regions.find import find_regions
 from eigenpath.regions.response import Response
+from eigenpath.regions.steps import steps_of
 from eigenpath.regions.wording import list_regions
 from eigenpath.request.cutoffs import Cutoffs
 from eigenpath.request.inputs import Input
@@ -30,7 +31,7 @@ def analyse_jointly(genes: Result, metabolites: Result, seed: int) -> Result:
     _check(genes, metabolites)
     assert genes.network
     cutoffs = Cutoffs(fdr=max(genes.record.cutoffs.fdr, metabolites.record.cutoffs.fdr))
-    on_network = genes.features.index.isin(genes.network.backbone.nodes["genes"])
+    on_network = genes.features.index.isin(steps_of(genes.network).network.nodes["genes"])
     gene_table = genes.features[on_network]
     gene_table = gene_table.assign(ids=[genes.ids_of(gene) for gene in gene_table.index])
     if "changed" not in gene_table:

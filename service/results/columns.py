@@ -73,6 +73,7 @@ REGIONS = {
     "genes": Column("The ids of its genes."),
     "reactions": Column("The ids of its reactions."),
     "compounds": Column("The ids of its compounds."),
+    "route": Column("The ids of the compounds along its main route, in order."),
     "group": Column("With several groups, the one in which it is up, down or highest."),
 }
 SETS = {
