@@ -11,7 +11,7 @@ WHERE scored.direction IN ['up', 'down']
 RETURN run.name AS run, module.name AS module, scored.direction AS direction,
   scored.score AS score, scored.error AS error, scored.q AS q, run.comparison AS comparison,
   CASE WHEN module IS NULL
-    THEN 'No atlas named ' + $atlas + ' has a module ' + toString($module)
+    THEN 'There is no module ' + toString($module) + ' in an atlas named ' + $atlas
       + '. The query `modules` lists them, once `eigenpath runs atlas` has made one.'
   END AS note
 ORDER BY abs(score) DESC, run

@@ -26,6 +26,8 @@ _OWN_COLUMNS = {
     "id", "name", "runs", "flips", "driver_in", "drivers", "found_in", "region", "size",
     "difference", "error", "p", "q", "verdict",
 }  # fmt: skip
+# Above this correlation and this ratio, one response is a stronger form of the other.
+_ALIKE, _LARGER = 0.5, 1.15
 _PARTS = ("shared", "only_first", "only_second", "undecided", "not_measured", "opposite")
 
 
@@ -172,6 +174,10 @@ class Differences:
         sentences = []
         if len(self.runs) == 2 and not np.isnan(r := self.aligned.similarity[0, 1]):
             sentences.append(f"The effects of the two runs correlate at r = {r:.2f}.")
+            if r > _ALIKE and not tested.empty:
+                sizes = self.effects[self.names].dropna().std()
+                if (ratio := sizes.max() / sizes.min()) > _LARGER:
+                    sentences.append(f"Overall, {sizes.idxmax()}'s are {ratio:.1f} times as large.")
         if tested.empty:
             sentences.append("Their differences cannot be tested.")
         else:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 
 from eigenpath.atlas.alignment import Alignment, RunRegion, membership
 from eigenpath.loader.network import Members, Network
-from eigenpath.regions.naming import region_name
+from eigenpath.regions.naming import Member, region_name
 from eigenpath.regions.nearness import NO_PATHWAY, Feature
 from eigenpath.regions.steps import steps_of
 from eigenpath.regions.stretch import stretch_of
@@ -90,15 +90,14 @@ def _described(
     for network in aligned.networks[:1]:
         ids = [aligned.ids_on(network, rows[[at]]) for at in range(len(rows))]
         features = [_feature(network, aligned.of, each) for each in ids]
-        placed = [at for at, feature in enumerate(features) if feature.ids]
-        if 2 * len(placed) > len(rows):
-            members, steps = [features[at] for at in placed], steps_of(network)
-            pathway = _main_pathway(members, network)
-            stretch = stretch_of(members, pathway, steps)
-            own_names = [names[at] for at in placed]
-            name = region_name(members, own_names, sizes[placed].tolist(), pathway, stretch, steps)
+        members = [each for each in map(Member, features, names, sizes) if each.feature.ids]
+        if 2 * len(members) > len(rows):
+            placed, steps = [each.feature for each in members], steps_of(network)
+            pathway = _main_pathway(placed, network)
+            stretch = stretch_of(placed, [], pathway, steps)
+            name = region_name(members, pathway, stretch, steps).text
             return Module(name, rows, regions, pathway, stretch.reactions, stretch.compounds)
-    return Module(listed(names, "Around ", capitals=True), rows, regions)
+    return Module(listed(names, "Around "), rows, regions)
 
 
 def _feature(network: Network, kind: Members, ids: list[str]) -> Feature:

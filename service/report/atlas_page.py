@@ -13,7 +13,7 @@ from eigenpath.report.figure import Figure, Spec
 from eigenpath.report.page import render, render_page
 from eigenpath.report.tables import Heading, page_table
 
-_MOST_MODULES, _MOST_RUNS = 120, 150
+_MOST_MODULES, _MOST_RUNS = 90, 150
 _MOST_LISTED = 3
 _NOTEBOOK_ROWS = 10
 _MODULE_HEADINGS = [
@@ -45,7 +45,7 @@ def atlas_figures(atlas: ModuleScores) -> dict[str, Figure]:
     scores = _drawn_scores(atlas)
     note = "The mean log2 fold change of each module's members. Like rows and columns are together."
     if len(scores) < len(atlas.modules):
-        note += f" The {len(scores)} most frequent of {len(atlas.modules):,} modules are drawn."
+        note += f" Of {len(atlas.modules):,} modules, the {len(scores)} that move most are drawn."
     if len(scores.columns) < len(atlas.runs):
         note += f" {len(scores.columns)} of {len(atlas.runs):,} runs are drawn, evenly spaced."
     names = [_label(id, module) for id, module in atlas.modules.loc[scores.index].iterrows()]
@@ -86,10 +86,10 @@ def _label(id: object, module: "pd.Series[Any]") -> str:
 
 def _drawn_scores(atlas: ModuleScores) -> pd.DataFrame:
     scores = atlas.clustered
-    frequent = scores.index.isin(atlas.modules.index[:_MOST_MODULES])
+    strongest = scores.index.isin(scores.abs().max(axis=1).nlargest(_MOST_MODULES).index)
     runs = len(scores.columns)
     return scores.iloc[
-        frequent, np.linspace(0, runs - 1, min(runs, _MOST_RUNS)).round().astype(int)
+        strongest, np.linspace(0, runs - 1, min(runs, _MOST_RUNS)).round().astype(int)
     ]
 
 

@@ -60,6 +60,49 @@ def test_a_resumed_batch_keeps_another_versions_rows_and_mends_their_folders(
     assert [path for path in tmp_path.glob("*/*") if path.read_bytes() != files[path]] == []
 
 
+def test_every_group_is_run_against_the_control(graph, cli, inputs, tmp_path):
+    samples = pd.read_csv(inputs / "samples.tsv", sep="\t", index_col=0)
+    samples.loc[samples.index[samples["group"] == "anaerobic"][:2], "group"] = "sealed"
+    samples.to_csv(tmp_path / "samples.tsv", sep="\t")
+    table = pd.read_csv(inputs / "counts.tsv", sep="\t", index_col=0)
+    options = {"samples": samples, "network": "demo", "control": "aerobic", "fdr": 0.05}
+    with ThreadPoolExecutor(1) as executor:
+        done = graph.batch(table=table, executor=executor, **options)
+        assert done["status"].to_dict() == {"anaerobic": "done", "sealed": "done"}
+        again = graph.batch(table=table, executor=executor, replace=True, **options)
+        assert set(again["status"]) == {"done"}
+    alone = graph.analyze_genes(table, case="sealed", name="alone", **options)
+    assert_identical(graph.run("sealed"), alone)
+
+    files = "--table", inputs / "intensities.tsv", "--samples", tmp_path / "samples.tsv"
+    arguments = "batch", *files, "--kind", "metabolites", "--network", "demo", "--prefix", "m-"
+    assert "--control" in cli(*arguments, fails=True).stderr
+    cli(*arguments, "--control", "aerobic")
+    assert graph.run("m-sealed").record.kind == "metabolites"
+
+
+def test_a_plans_cells_take_any_option_and_outrank_the_keywords(graph, inputs):
+    samples = pd.read_csv(inputs / "samples.tsv", sep="\t", index_col=0)
+    samples = samples.assign(day=["mon", "tue"] * 5, flask=[f"f{k}" for k in range(10)])
+    levels = pd.read_csv(inputs / "intensities.tsv", sep="\t", index_col=0)
+    levels.insert(0, "family", [f"family {k % 4}" for k in range(len(levels))])
+    levels.to_csv(inputs.parent / "families.tsv", sep="\t")
+    rows = [
+        {"name": "formula", "formula": "~ day + group", "contrast": "group", "fdr": 0.01},
+        {"name": "by day", "case": "anaerobic", "differs-by": "day"},
+        {"name": "merged", "case": "anaerobic", "replicate": "flask"},
+        {"name": "families", "case": "anaerobic", "kind": "metabolites", "sets_column": "family"}
+        | {"table": inputs.parent / "families.tsv"},
+    ]
+    common = {"table": inputs / "counts.tsv", "samples": samples, "network": "demo", "fdr": 0.2}
+    with ThreadPoolExecutor(1) as executor:
+        done = graph.batch(pd.DataFrame(rows), executor=executor, **common)
+    assert set(done["status"]) == {"done"}, done["message"].tolist()
+    assert [graph.run(name).record.cutoffs.fdr for name in done.index] == [0.01, 0.2, 0.2, 0.2]
+    assert graph.run("by day").record.given_options["differs_by"] == "day"
+    assert "family 0" in graph.run("families").sets.index
+
+
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
@@ -74,7 +117,7 @@ def test_a_faulty_plan_is_refused_whole(graph, columns, cause):
 
 
 def test_dask_gives_the_serial_results_despite_a_killed_worker(graph, cli, inputs, tmp_path):
-    """`benchmarks/compendium.py` does this with 200 real contrasts."""
+    """`benchmarks/compendium.py` does this with 103 real contrasts."""
     plan = pd.DataFrame({"seed": range(10)}).assign(
         table=str(inputs / "counts.tsv"),
         samples=str(inputs / "samples.tsv"),
@@ -84,7 +127,7 @@ def test_dask_gives_the_serial_results_despite_a_killed_worker(graph, cli, input
     serial, dask = (plan.assign(name=way + plan["seed"].astype(str)) for way in ("serial", "dask"))
     with ThreadPoolExecutor(1) as executor:
         graph.batch(serial, executor=executor)
-    assert set(batch_losing_a_worker(graph, dask[:-1])["status"]) == {"done"}
+    assert set(batch_losing_a_worker(graph, 9, plan=dask[:-1])["status"]) == {"done"}
     dask.to_csv(tmp_path / "plan.csv", index=False)
     with two_workers() as cluster:
         done = cli("batch", tmp_path / "plan.csv", "--scheduler", cluster.scheduler_address)
