@@ -173,8 +173,9 @@ def _swapped(distances: Floats, masks: list[Flags]) -> dict[int, int]:
         if mask.sum() == 2 and not suspects[mask].all():
             suspects[mask] = False  # its one companion may be the odd one
     # The more clearly the other samples belong where they are, the less it takes to stand out.
-    typical = min(np.median(ratios), 1 / _NEARER_ELSEWHERE)
-    if not (ratios[suspects] > _SWAP * typical).any():
+    # Among fewer than ten it takes more, as chance clusters often come close to the groups.
+    limit = _SWAP * max(1, 10 / len(ratios)) * float(np.median(ratios))
+    if not (ratios[suspects] > min(limit, _SWAP / 2)).any():
         return {}
     return {int(k): int(to_group[k].argmin()) for k in np.flatnonzero(suspects)}
 
