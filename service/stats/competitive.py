@@ -15,8 +15,9 @@ _NEGLIGIBLE = 1e-10
 def random_set_p(values: Floats, means: Floats, sizes: Integers) -> Floats:
     """The chance that `size` of the non-negative `values`, drawn at random, reach each mean.
 
-    The draws are without replacement. The result is exact for values rounded to a fine lattice,
-    except for very large sets, whose means are taken to be normal.
+    This is the competitive null of Tian et al. (2005), with draws without replacement. The result
+    is exact for values rounded to a fine lattice, except for very large sets, whose means are
+    taken to be normal.
     """
     total = len(values)
     spread = values.std() * np.sqrt((total - sizes) / (max(total - 1, 1) * sizes))

@@ -38,7 +38,8 @@ class Fit(LeastSquares):
         """The moderated variance, (d₀s₀² + ds²) / (d₀ + d)."""
         own_share = self.df / (self.df + self.prior_df).clip(1)
         variance = self.prior_variance + own_share * (self.sample_variance - self.prior_variance)
-        return np.fmax(variance, self.explained * 1e-30 + 1e-300)  # a perfect fit keeps t finite
+        least = self.explained * 1e-30 + 1e-300  # a perfect fit keeps t finite
+        return np.asarray(np.fmax(variance, least))
 
     @cached_property
     def total_df(self) -> Floats:

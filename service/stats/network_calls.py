@@ -28,8 +28,9 @@ _SLOPES = np.array([2, 4, 6, 8], dtype=np.float32)
 _NEIGHBOUR_ODDS = 0.2
 # The prior's log odds for no response, and for neighbours that tell nothing.
 _SCEPTICISM = 3
-# Genes are not independent, so their joint likelihood is raised to this power.
-_TEMPERING = 0.5
+# Genes are not independent, least of all where few residuals show their factors. So their joint
+# likelihood is raised to a power, which grows with the residual df up to this many, and is then ½.
+_ENOUGH_DF = 4
 # Certain calls may not carry a gene whose own error rate is over this multiple of the level.
 _LOCAL_LIMIT = 2.5
 
@@ -47,8 +48,8 @@ def network_calls(fit: Fit, in_sets: Flags, neighbours: Neighbours) -> NetworkCa
     """A q-value for every row of `fit`. `neighbours` is about the rows that are `in_sets`.
 
     A gene's local error rate is the posterior chance that it did not move the way that its fold
-    change points. Its q is the mean of the rates up to its own (Newton et al. 2004), and never
-    less than its own one-sided p.
+    change points. Its q is the mean of the rates up to its own (Stephens 2016), and never less
+    than its own one-sided p.
 
     A table with fewer than `FEWEST_GENES` cannot show its noise, and gets the plain q-values.
     """
@@ -62,7 +63,8 @@ def network_calls(fit: Fit, in_sets: Flags, neighbours: Neighbours) -> NetworkCa
     lifts = sides * _lifts(ratios[:, inside], neighbours, varies[in_sets])
     chances = np.empty((3, len(inside)))
     chances[:, inside], chances[:, ~inside] = _chances(
-        [(ratios[:, inside], lifts), (ratios[:, ~inside], sides[None])]
+        [(ratios[:, inside], lifts), (ratios[:, ~inside], sides[None])],
+        power=min(fit.model.df / _ENOUGH_DF, 1) / 2,
     )
     local_rates, rose, fell = chances
     if fit.directed:
@@ -135,7 +137,7 @@ def _lifts(ratios: Floats, neighbours: Neighbours, judged: Flags) -> Floats:
     return np.exp([np.zeros_like(same_way), *log_lifts])
 
 
-def _chances(parts: list[tuple[Floats, Floats]]) -> list[Floats]:
+def _chances(parts: list[tuple[Floats, Floats]], power: float) -> list[Floats]:
     """The posterior chances that each gene is unchanged, rose and fell, as three rows.
 
     Each part of the table has its likelihood ratios and its lifts. The prior odds are a base times
@@ -146,10 +148,9 @@ def _chances(parts: list[tuple[Floats, Floats]]) -> list[Floats]:
     bases = np.exp(np.arange(lowest, 1, 0.75, dtype=np.float32))[:, None, None]
     # These are bases by lifts by genes.
     totals = [1 + bases * (lifts * ratios).sum(axis=1) for ratios, lifts in parts]
-    evidence = _TEMPERING * sum(
-        np.log(total / (1 + bases * lifts.sum(axis=1))).sum(axis=2, dtype=float)
-        for total, (_, lifts) in zip(totals, parts, strict=True)
-    )
+    evidence = np.zeros((len(bases), max(len(lifts) for _, lifts in parts)))
+    for total, (_, lifts) in zip(totals, parts, strict=True):
+        evidence += power * np.log(total / (1 + bases * lifts.sum(axis=1))).sum(axis=2)
     evidence[:, 0] += _SCEPTICISM
     evidence[0, 0] += _SCEPTICISM
     posterior = special.softmax(evidence)
@@ -166,4 +167,4 @@ def _q_values(local_rates: Floats) -> Floats:
     ascending = np.sort(local_rates)
     means = ascending.cumsum() / np.arange(1, len(ascending) + 1)
     q = means[np.searchsorted(ascending, local_rates, side="right") - 1]
-    return np.maximum(q, local_rates / _LOCAL_LIMIT)
+    return np.asarray(np.maximum(q, local_rates / _LOCAL_LIMIT))

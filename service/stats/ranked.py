@@ -36,10 +36,13 @@ def running_sum(weights: Floats, is_member: Floats) -> Floats:
 def ranked_test(
     scores: Floats, membership: Membership, draws: int, seed: int, *, published: bool = False
 ) -> RankedTest:
-    """Enrichment scores with weight 1. Tied features keep their order, so sort them by id first.
+    """Enrichment scores with weight 1 (Subramanian et al. 2005).
 
-    By default p is add-one and q is Benjamini-Hochberg's. `published` gives the plain share of
-    random sets and Subramanian's pooled q.
+    ES is the value of `running_sum` that is furthest from 0. NES is ES over the mean |ES| of random
+    sets of the same size and sign. Tied features keep their order, so sort them by id first.
+
+    If b of n such sets are as extreme, p is (b + 1) / (n + 1), and q is Benjamini and Hochberg's.
+    `published` gives b / n, and Subramanian's pooled q.
     """
     order = np.argsort(-scores, kind="stable")
     # Members that all score 0 must still share the climb.
@@ -92,6 +95,7 @@ def _deviations(weights: Floats, positions: Integers) -> tuple[Floats, Floats]:
 
 
 def _extreme(after: Floats, before: Floats) -> Floats:
+    """The peak or the trough, whichever is further from 0."""
     top, bottom = after.max(axis=0), before.min(axis=0)
     return np.asarray(np.where(top > -bottom, top, bottom))
 
@@ -139,6 +143,7 @@ def _normalised(null: Floats, observed: Floats) -> tuple[Floats, Floats]:
 
 
 def _pooled_q(nes: Floats, null_nes: Floats, sets_per_size: Integers) -> Floats:
+    """The share of all null NES of its sign that are as extreme, over that of the observed NES."""
     pooled = sum(
         count * _count_beyond(null, nes)
         for count, null in zip(sets_per_size, null_nes, strict=True)

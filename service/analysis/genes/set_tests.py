@@ -49,8 +49,8 @@ def tested_sets(job: Job, calls: GeneCalls, resamples: int = 0) -> pd.DataFrame:
 
     leading = (q <= cutoffs.set_q) & (stands_out_p <= cutoffs.stands_out_p)
     sets = set_columns(membership, score, p, q, leading, direction)
-    members = membership.member_lists(calls.genes.index[in_sets].tolist())
-    return sets.assign(stands_out_p=stands_out_p, members=members)
+    sets["members"] = membership.member_lists(calls.genes.index[in_sets].tolist())
+    return sets.assign(stands_out_p=stands_out_p)
 
 
 def needs_wider_pool(membership: Membership) -> bool:
