@@ -117,7 +117,7 @@ def downstream(steps: Sequence[Step]) -> list[Step]:
     each feeds its products and drains its substrates, and the reversible steps conduct. The
     levels x solve (L + εI) x = b, where L is the Laplacian of the reversible steps and b is the
     pumping, and a reversible step runs from the higher level to the lower. Where nothing pumps,
-    the source's own directions decide.
+    the source's own directions decide. A compound of many steps has other outlets, and pumps less.
     """
     place = {id: k for k, id in enumerate(dict.fromkeys(c for s in steps for c in s.compounds))}
     incidence = np.zeros((len(steps), len(place)))
@@ -128,7 +128,8 @@ def downstream(steps: Sequence[Step]) -> list[Step]:
             row[[place[each] for each in products]] = -1 / len(products)
     is_free = np.array([step.reversible and step.role != "route" for step in steps], bool)
     pumps = np.array([0.3 if step.role == "neighbour" else 1 for step in steps])
-    pumping = np.where(is_free, 0.01, -pumps) @ incidence
+    crossings = np.count_nonzero(incidence, axis=0).clip(1)
+    pumping = np.where(is_free, 0.01, -pumps) @ incidence / crossings**2
     laplacian = incidence[is_free].T @ incidence[is_free]
     levels = np.linalg.solve(laplacian + 0.05 * np.eye(len(place)), pumping)
     backwards = is_free & (incidence @ levels < -1e-9)
