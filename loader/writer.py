@@ -13,6 +13,14 @@ class Execute(Protocol):
         """Run `queries/store/<statement>.cypher` in the open transaction, and return its rows."""
 
 
+class _Rows(list[object]):
+    """The driver formats every parameter for its log even when that is off, which would take
+    longer than sending them."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} rows>"
+
+
 class Writer:
     """Creates nodes and edges in batches. Every node has a unique `key`, and edges name two."""
 
@@ -23,11 +31,12 @@ class Writer:
         self._in_batches("create_nodes", list(rows), label=label)
 
     def edges(self, type: str, rows: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
-        self._in_batches("create_edges", list(rows), type=type)
+        # The driver packs lists natively, but calls back into Python for each tuple.
+        self._in_batches("create_edges", list(map(list, rows)), type=type)
 
     def edges_from(self, start: str, rows: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
         """Edges of any types from one node. Each row is a type, the end's key and properties."""
-        self._in_batches("create_edges_from", list(rows), start=start)
+        self._in_batches("create_edges_from", list(map(list, rows)), start=start)
 
     def memberships(self, type: str, groups: Mapping[str, Collection[str]]) -> None:
         """An edge with no properties from each member to its group."""
@@ -51,7 +60,7 @@ class Writer:
 
     def _in_batches(self, statement: str, rows: Sequence[object], **parameters: Any) -> None:
         for start in range(0, len(rows), _BATCH):
-            self._execute(statement, rows=rows[start : start + _BATCH], **parameters)
+            self._execute(statement, rows=_Rows(rows[start : start + _BATCH]), **parameters)
 
 
 def node_key(prefix: str, kind: str, id: str) -> str:

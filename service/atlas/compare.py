@@ -13,9 +13,9 @@ from eigenpath.analysis.enrichment import over_representation
 from eigenpath.atlas.alignment import Alignment, align, membership
 from eigenpath.atlas.overlaps import MOVED_P, Overlap, comparable_runs, directions
 from eigenpath.atlas.statistics import effect_p, heterogeneity_p
-from eigenpath.errors import InputError
 from eigenpath.request.cutoffs import Cutoffs
 from eigenpath.request.inputs import SetSource
+from eigenpath.request.options import Options
 from eigenpath.results.result import Result
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Floats, Integers
@@ -39,8 +39,7 @@ class Differences:
     fdr: float = Cutoffs().fdr
 
     def __post_init__(self) -> None:
-        if not 0 < self.fdr < 1:
-            raise InputError(f"--fdr must lie between 0 and 1, and {self.fdr} does not.")
+        Options.parse({"fdr": self.fdr})  # which checks its range
         _ = self.aligned  # runs that cannot be compared are refused at once
 
     @cached_property

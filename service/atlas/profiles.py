@@ -82,7 +82,10 @@ class Profile:
         def contrast(profile: Profile) -> list[object]:
             record = profile.record
             rows = record.given_options.get("where"), record.given_options.get("worksheet")
-            return [record.inputs["table"].sha256, record.comparison, profile.samples, rows]
+            files = [
+                each.sha256 for role, each in sorted(record.inputs.items()) if role != "id_map"
+            ]
+            return [files, record.comparison, profile.samples, rows]
 
         return contrast(self) == contrast(other)
 

@@ -14,6 +14,7 @@ from eigenpath.atlas.modules import Module, find_modules
 from eigenpath.atlas.statistics import correlations, effect_p
 from eigenpath.errors import InputError
 from eigenpath.request.cutoffs import Cutoffs
+from eigenpath.request.options import Options
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Floats, Integers
 
@@ -32,8 +33,7 @@ class ModuleScores:
     def __post_init__(self) -> None:
         if self.min_runs < 1:
             raise InputError(f"--min-runs must be 1 or more, and {self.min_runs} is not.")
-        if not 0 < self.fdr < 1:
-            raise InputError(f"--fdr must lie between 0 and 1, and {self.fdr} does not.")
+        Options.parse({"fdr": self.fdr})  # which checks its range
         if self._run_names.has_duplicates:
             repeated = self._run_names[self._run_names.duplicated()][0]
             raise InputError(f"Two runs are named {repeated!r}. Give each once, by its own name.")

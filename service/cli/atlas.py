@@ -123,7 +123,7 @@ def atlas(
 ) -> None:
     """Merge the regions of many RUNs into modules, and score each module in every run.
 
-    With no RUN, it takes every stored gene run. --format tsv or json prints the scores.
+    With no RUN, it takes every gene run of one network. --format tsv or json prints the scores.
     """
     from eigenpath.cli.printing import first_few, print_answer, print_notes, print_table, print_top
 

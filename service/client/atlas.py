@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eigenpath.analysis.design.sheet import listing
 from eigenpath.atlas.alignment import align
 from eigenpath.atlas.compare import Differences
 from eigenpath.atlas.scores import ModuleScores
 from eigenpath.client.workspace import Workspace
-from eigenpath.errors import InputError
+from eigenpath.errors import InputError, ServerError
 from eigenpath.loader.writer import Execute
 from eigenpath.request.inputs import File, SetSource
 from eigenpath.results.result import FEATURE_TABLES, Result
@@ -88,7 +89,13 @@ class Atlas(ModuleScores):
         """
         from eigenpath.export.atlases import export_atlas
 
-        return export_atlas(self, folder, self.read_run if reports else None)
+        try:
+            return export_atlas(self, folder, self.read_run if reports else None)
+        except ServerError as error:
+            raise ServerError(
+                "The runs' reports need the graph. If you have closed it, export the atlas before "
+                f"that, or with reports=False. Otherwise: {error}"
+            ) from None
 
     def _repr_html_(self) -> str:
         from eigenpath.report.atlas_page import summary_html
@@ -153,4 +160,10 @@ def stored_atlas(
 def _gene_runs(execute: Execute, network: str | None) -> list[str]:
     if network is not None:
         require(execute, "network", network)
-    return [row["name"] for row in execute("gene_runs", network=network)]
+    runs = execute("gene_runs", network=network)
+    if len(networks := {run["network"] for run in runs} - {None}) > 1:
+        raise InputError(
+            f"The stored gene runs are on the networks {listing(sorted(networks))}. Choose one "
+            "with --network, or name the runs to compare them across networks."
+        )
+    return [run["name"] for run in runs]

@@ -1,7 +1,10 @@
 """Many analyses from one plan. Workers only compute; this process alone talks to the graph."""
 
+import gc
 import logging
+import os
 import pickle
+import sys
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -46,7 +49,7 @@ def run_batch(
         if executor is None:
             from loky import ProcessPoolExecutor
 
-            executor = stack.enter_context(ProcessPoolExecutor())
+            executor = stack.enter_context(ProcessPoolExecutor(initializer=_start_worker))
         progress = stack.enter_context(progress_bar("Analysing"))
         for name, *outcome in _Batch(workspace, executor, folder).outcomes(rows):
             outcomes[name] = outcome
@@ -82,6 +85,7 @@ class _Batch:
                 yield task.name, "kept", self._keep(task.name)
                 return
             job, key = task.job, task.collection.key
+            # Packed once, and unpacked once by each worker, which then keeps what it derives.
             if key not in self._shared:
                 self._shared[key] = zlib.compress(pickle.dumps((job.network, job.sets)), 1)
             bare = replace(job, network=None, sets={})
@@ -126,11 +130,18 @@ def _failure(name: str, error: Exception) -> _Outcome:
     return name, "failed", message
 
 
+def _start_worker() -> None:
+    # An analysis makes many small objects and few cycles, so frequent collections only cost.
+    gc.set_threshold(500_000)
+    if sys.platform != "win32":
+        # Runs are stored one at a time, so the whole batch waits whenever storing does.
+        os.nice(5)
+
+
 def _compute(job: Job, shared: bytes) -> Result:
     network, sets = _unpacked(shared)
-    job = replace(job, network=network, sets=sets)
-    run = analyse(job)
-    return replace(run, network=None)
+    result = analyse(replace(job, network=network, sets=sets))
+    return replace(result, network=None)
 
 
 @lru_cache(maxsize=4)

@@ -405,7 +405,7 @@ class Graph:
 
         Args:
             runs: Stored gene runs, or metabolite runs, or their names. The default is every
-                stored gene run.
+                gene run, if those are all on one network.
             network: In place of `runs`, every gene run on this network.
             name: The name to store it under. An earlier atlas of that name is replaced.
             min_runs: Keep the modules that are in a region of this many runs.

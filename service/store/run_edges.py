@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from eigenpath.loader.network import KINDS, Kind, Members
@@ -92,7 +93,8 @@ def _scores(sets: pd.DataFrame, collection: Collection) -> list[_Edge]:
         if name not in sets and other in sets
     }
     rows = _properties(sets.assign(**stand_ins), SETS)
-    return [("SCORED", collection.set_key(id), row) for id, row in rows.items()]
+    prefix = collection.set_key("")
+    return [("SCORED", prefix + id, row) for id, row in rows.items()]
 
 
 def _calls(result: Result, measured: list[_Measured]) -> Iterator[_Edge]:
@@ -133,7 +135,9 @@ def _properties(table: pd.DataFrame, declared: Mapping[str, Column]) -> dict[str
     """Each row by its id. NaN would pass Cypher's IS NOT NULL, so it is left out."""
     elsewhere = [name for name, column in declared.items() if not column.on_edge]
     columns = column_lists(table.drop(columns=elsewhere, errors="ignore"))
-    return {
-        id: {name: value for name, value in zip(columns, row, strict=True) if value == value}
-        for id, *row in zip(table.index, *columns.values(), strict=True)
-    }
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    gaps = table[list(columns)].isna()
+    for name in gaps.columns[gaps.any()]:
+        for at in np.flatnonzero(gaps[name]).tolist():
+            del rows[at][name]
+    return dict(zip(table.index.tolist(), rows, strict=True))
