@@ -102,13 +102,17 @@ def scaling(graph: ep.Graph, runs: list[str]) -> None:
             noisy = _with_noise(original, names[-1], generator)
             store_run(workspace.database, noisy, network, replace=True)
 
+    time_atlases(graph, names)
+
+
+def time_atlases(graph: ep.Graph, names: list[str]) -> None:
     def timed(chosen: list[str]) -> "np.ndarray[Any, Any]":
         began = time.perf_counter(), time.process_time()
         graph.atlas(chosen, name=f"{len(chosen)} runs")
         return np.array([time.perf_counter(), time.process_time()]) - began
 
-    few = np.median([timed(names[copy::10]) for copy in range(3)], axis=0)
-    many = timed(names)
+    timed(names[:20])  # reads the network
+    few, many = timed(names[::10]), timed(names)
     for clock, small, large in zip(("Wall time", "The client's CPU"), few, many, strict=True):
         print(f"{clock}: 100 runs {small:.1f} s, 1,000 runs {large:.1f} s, {large / small:.1f}×.")
 
