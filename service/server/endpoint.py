@@ -55,7 +55,9 @@ class Endpoint:
             return Health.SILENT
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             return Health.WRONG_PASSWORD
-        return Health.NO_DATABASE if reply.get("errors") else Health.READY
+        # A server whose memory another client has taken is busy, but sound.
+        failed = any("Memory" not in error["code"] for error in reply.get("errors", []))
+        return Health.NO_DATABASE if failed else Health.READY
 
     def holds_data(self) -> bool:
         _, reply = self._commit("any_data")

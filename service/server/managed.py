@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _START_SECONDS = 180
-_BROKEN_STOP_SECONDS = 5
 _ATTEMPTS = 3
 OUT_OF_MEMORY = (
     "Neo4j ran out of memory. Ask for less, or run `eigenpath db stop` and set EIGENPATH_HEAP to "
@@ -78,6 +77,16 @@ class ManagedServer:
             return self._stop()
         with self._locked():
             return self._stop()
+
+    def kill_if_broken(self) -> None:
+        """End a server whose database has failed, before anything can ask it to stop cleanly.
+
+        After a write has failed on a full disk, a clean stop flushes the log's buffer once more.
+        If there is room by then, the log gets a garbled tail, from which Neo4j cannot recover.
+        """
+        with self._locked():
+            if self._is_broken():
+                end_all(server_arguments(self.folder), abruptly=True)
 
     def dump(self, file: Path) -> None:
         """Write the whole database to a new file. A running server is stopped meanwhile."""
@@ -141,7 +150,7 @@ class ManagedServer:
                 self.folder.keep_data()
                 self.folder.save(LastStart(endpoint.pid, endpoint.bolt_port, endpoint.http_port))
                 return endpoint
-            end_all(server_arguments(self.folder), seconds=_BROKEN_STOP_SECONDS)
+            end_all(server_arguments(self.folder), abruptly=health is Health.NO_DATABASE)
             if health is Health.WRONG_PASSWORD:
                 _log.warning("Neo4j refused the stored password, so it gets a new one.")
                 self.folder.password_file.unlink(missing_ok=True)
@@ -175,7 +184,11 @@ class ManagedServer:
         return None, Health.SILENT
 
     def _stop(self) -> bool:
-        return end_all(server_arguments(self.folder))
+        return end_all(server_arguments(self.folder), abruptly=self._is_broken())
+
+    def _is_broken(self) -> bool:
+        endpoint = self.status()
+        return endpoint is not None and endpoint.health() is Health.NO_DATABASE
 
     def _revert(self) -> None:
         if self.folder.previous.exists():
@@ -220,7 +233,7 @@ class ManagedServer:
         with explained(self.folder.root):
             self.folder.create()
             with FileLock(self.folder.root / "lock", mode=0o600):
-                end_all(admin_arguments(self.folder), seconds=0)  # left by a killed dump
+                end_all(admin_arguments(self.folder), abruptly=True)  # left by a killed dump
                 self.folder.remove_leftovers()
                 self._revert()
                 yield

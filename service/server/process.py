@@ -11,6 +11,7 @@ import psutil
 
 from eigenpath.server.folder import Folder
 
+_STOP_SECONDS = 120
 # On macOS, asking about another process can raise OSError or SystemError.
 _CANNOT_INSPECT = (psutil.Error, OSError, SystemError)
 
@@ -59,23 +60,24 @@ def listens(process: psutil.Process, port: int) -> bool:
     return False
 
 
-def end_all(arguments: list[str], seconds: float = 120) -> bool:
-    """Give each process with these arguments some time to end. Tell whether there were any."""
+def end_all(arguments: list[str], *, abruptly: bool = False) -> bool:
+    """End the processes with these arguments, and tell whether there were any."""
     found = False
     while processes := own_processes(arguments):
-        # The youngest first: a launcher that is ended may take its JVM down abruptly.
+        # The youngest first: a launcher that is ended may take its JVM down with it.
         with suppress(psutil.NoSuchProcess):
-            _end(max(processes, key=lambda process: (process.create_time(), process.pid)), seconds)
+            _end(max(processes, key=lambda process: (process.create_time(), process.pid)), abruptly)
         found = True
     return found
 
 
-def _end(process: psutil.Process, seconds: float) -> None:
+def _end(process: psutil.Process, abruptly: bool) -> None:
     """Ask for a clean stop, then insist. psutil refuses to signal an id that was reused."""
-    deadline = time.monotonic() + seconds
-    process.terminate()
-    process.resume()  # a suspended process would not see the request
+    deadline = time.monotonic() + _STOP_SECONDS
+    if not abruptly:
+        process.terminate()
+        process.resume()  # a suspended process would not see the request
     while alive(process):
-        if time.monotonic() > deadline:
+        if abruptly or time.monotonic() > deadline:
             process.kill()
         time.sleep(0.02)

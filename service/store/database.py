@@ -155,6 +155,8 @@ class Database:
         if "Memory" in code and self._server:
             return StoreError(OUT_OF_MEMORY)
         if code.startswith("Neo.DatabaseError.Transaction."):  # it can no longer commit or begin
+            if self._server:
+                self._server.kill_if_broken()
             return self._breakdown(f"has failed: {error.message}")
         return StoreError(f"{self._where} answered: {error.message}")
 

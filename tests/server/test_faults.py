@@ -1,5 +1,6 @@
 """Faults, on real processes."""
 
+import re
 import shutil
 import socket
 from contextlib import ExitStack, closing
@@ -128,21 +129,32 @@ def test_processes_that_cannot_be_inspected_are_passed_over(server, monkeypatch,
     assert [process.pid for process in processes_of(server)] == [endpoint.pid]
 
 
-def test_a_full_disk_is_named_and_survived(small_disk, command):
+def test_a_full_disk_is_named_and_survived(small_disk, command, cypher):
     server = ManagedServer(Settings(home=small_disk / "home"))
+    filler = small_disk / "filler"
+    too_much = "UNWIND range(1, 9999) AS n CREATE ({n: n, text: 'a few words, ' + n})"
+
+    def fill():
+        filler.write_bytes(bytes(shutil.disk_usage(small_disk).free - 300_000))
+
     with closing(Database(None, server.settings)) as database:
         database.query("CREATE (:Survivor)", {}, write=True)
-        filler = small_disk / "filler"
-        filler.write_bytes(bytes(shutil.disk_usage(small_disk).free - 8192))
+        fill()
         with pytest.raises(ServerError, match=f"disk that holds {small_disk}.* is full"):
-            database.query("UNWIND range(1, 9999) AS n CREATE ({n: n})", {}, write=True)
-    with pytest.raises(ServerError, match=r"stopped working.*is full"):
-        command(server, "status")
+            database.query(too_much, {}, write=True)
+    assert re.match(r"Neo4j is not running.\s.*is full", command(server, "status").stdout)
     with pytest.raises(ServerError, match="is full"):
         server.start()
     filler.unlink()
-    with closing(Database(None, server.settings)) as database:
-        assert database.query("MATCH (n) RETURN labels(n)", {})[1] == [[["Survivor"]]]
+
+    endpoint = server.start()
+    fill()
+    with pytest.raises(neo4j.exceptions.DatabaseError):
+        cypher(endpoint, too_much)  # as from Browser, which leaves the server running
+    with pytest.raises(ServerError, match=r"stopped working.*is full"):
+        command(server, "status")
+    filler.unlink()
+    assert cypher(server.start(), "MATCH (n) RETURN labels(n)") == [[["Survivor"]]]
 
 
 def test_running_out_of_memory_is_explained(server):
