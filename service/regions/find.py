@@ -8,7 +8,7 @@ import numpy as np
 from eigenpath.loader.network import Network
 from eigenpath.regions.from_sets import regions_of_sets
 from eigenpath.regions.naming import Member, region_name
-from eigenpath.regions.nearness import NO_PATHWAY, Feature, neighbours
+from eigenpath.regions.nearness import NO_PATHWAY, Feature, feature_of, neighbours
 from eigenpath.regions.ranking import region_scores
 from eigenpath.regions.response import Direction, Response
 from eigenpath.regions.search import Candidate, search
@@ -41,16 +41,16 @@ def find_regions(
     rows: list[int] = []
     mapped, first_row = [], 0
     for response in responses:
-        placed = _place(response, steps, network)
+        placed = _place(response, steps)
         features += placed.values()
         rows += [first_row + row for row in placed]
         first_row += len(response.table)
         mapped.append(response.select(np.isin(np.arange(len(response.table)), list(placed))))
-    if len(features) < 2:
+    called = np.concatenate([each.called for each in mapped])
+    if len(features) < 2 or not called.any():
         return Regions.of([], responses)
 
-    graph, sizes = neighbours(features, steps, settings), _sizes(mapped)
-    called = np.concatenate([each.called for each in mapped])
+    graph, sizes = neighbours(tuple(features), steps, settings), _sizes(mapped)
     # Without samples, the null cannot know that neighbours are correlated.
     fewest_called = 1 if all(each.fit is not None for each in mapped) else 2
     found = search(graph, sizes, settings.very_near, 2 * MOST_REGIONS)
@@ -83,17 +83,14 @@ def find_regions(
     return Regions.of([described(candidates[at], scores[at], q[at]) for at in passing], responses)
 
 
-def _place(response: Response, steps: Steps, network: Network) -> dict[int, Feature]:
+def _place(response: Response, steps: Steps) -> dict[int, Feature]:
     """The features that are on the network, by their position in the table."""
     nodes = steps.network.nodes[response.kind]
-    same = network.same_compound if response.kind == "compounds" else {}
+    same = steps.network.same_compound if response.kind == "compounds" else {}
     placed = {}
     for row, ids in enumerate(response.table["ids"].tolist()):
-        if ids and (known := [id for id in (same.get(id, id) for id in ids) if id in nodes]):
-            known = list(dict.fromkeys(known))
-            pathways = sorted({pathway for id in known for pathway in nodes[id]}) or [NO_PATHWAY]
-            own_steps = steps.of(response.kind, known)
-            placed[row] = Feature(response.kind, tuple(known), own_steps, tuple(pathways))
+        if ids and (known := [id for id in map(same.get, ids, ids) if id in nodes]):
+            placed[row] = feature_of(response.kind, known, steps)
     return placed
 
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -21,8 +22,7 @@ _USUAL_PATHWAY = 50
 _LEAST_DEGREE = 0.1
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(NamedTuple):
     """A measured gene or metabolite on the network."""
 
     kind: Members
@@ -31,12 +31,18 @@ class Feature:
     pathways: tuple[str, ...]
 
 
+def feature_of(kind: Members, ids: Sequence[str], steps: Steps) -> Feature:
+    """The ids must be nodes of the steps' network."""
+    nodes = steps.network.nodes[kind]
+    pathways = sorted({pathway for id in ids for pathway in nodes[id]}) or [NO_PATHWAY]
+    return Feature(kind, tuple(dict.fromkeys(ids)), steps.of(kind, ids), tuple(pathways))
+
+
 @dataclass(frozen=True)
 class Neighbours:
     """Features with the same steps, such as a complex's subunits, share a site.
 
-    A region grows inside one pathway, so each site has a node in each of its pathways. A seat
-    is one feature at one node.
+    A region grows inside one pathway, so each site has a node in each of its pathways.
     """
 
     features: Sequence[Feature]
@@ -45,9 +51,9 @@ class Neighbours:
     """Sites by sites, and 0 where they are not near."""
     links: sparse.csr_array
     """Nodes by nodes. Linked nodes are in the same pathway."""
-    feature_of_seat: Integers
-    node_of_seat: Integers
-    pathway_of_seat: Integers
+    nodes_of_feature: sparse.csr_array
+    """Features by nodes."""
+    pathway_of_node: Integers
     pathways: Sequence[str]
 
     def around(self, feature: int) -> Iterator[tuple[int, float]]:
@@ -59,6 +65,11 @@ class Neighbours:
             yield from ((each, nearness) for each in self._at_site[other])
 
     @cached_property
+    def onward_links(self) -> sparse.csr_array:
+        """Each link once."""
+        return sparse.csr_array(sparse.triu(self.links, format="csr"), dtype=bool)
+
+    @cached_property
     def _at_site(self) -> dict[int, list[int]]:
         features = defaultdict(list)
         for feature, site in enumerate(self.site_of_feature.tolist()):
@@ -66,7 +77,8 @@ class Neighbours:
         return features
 
 
-def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) -> Neighbours:
+@lru_cache(maxsize=2)  # the contrasts of a batch mostly measure the same features
+def neighbours(features: tuple[Feature, ...], steps: Steps, settings: Settings) -> Neighbours:
     sites: dict[tuple[Members, tuple[int, ...], int], int] = {}
     site_of_feature = np.array(
         [
@@ -80,8 +92,8 @@ def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) ->
 
     pathways = sorted({pathway for each in features for pathway in each.pathways})
     in_pathway = incidence([each.pathways for each in features], pathways).tocoo()
-    seats = site_of_feature[in_pathway.row] * len(pathways) + in_pathway.col
-    nodes, node_of_seat = np.unique(seats, return_inverse=True)
+    places = site_of_feature[in_pathway.row] * len(pathways) + in_pathway.col
+    nodes, node = np.unique(places, return_inverse=True)
     site_of_node, pathway_of_node = np.divmod(nodes, len(pathways))
     sizes = np.bincount(pathway_of_node)
     needed = (settings.near * sizes / _USUAL_PATHWAY).clip(settings.near, settings.very_near)
@@ -94,9 +106,11 @@ def neighbours(features: Sequence[Feature], steps: Steps, settings: Settings) ->
         site_of_feature=site_of_feature,
         nearness=near,
         links=sparse.csr_array(links, shape=pairs.shape),
-        feature_of_seat=in_pathway.row,
-        node_of_seat=node_of_seat,
-        pathway_of_seat=in_pathway.col,
+        nodes_of_feature=sparse.csr_array(
+            (in_pathway.data.astype(bool), (in_pathway.row, node)),
+            shape=(len(features), len(nodes)),
+        ),
+        pathway_of_node=pathway_of_node,
         pathways=pathways,
     )
 

@@ -5,32 +5,42 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from eigenpath.regions.response import MOVED_P, Response
-from eigenpath.stats.arrays import Floats
+from eigenpath.regions.response import TELLING_P, Response
+from eigenpath.stats.arrays import Floats, Integers
 from eigenpath.stats.linear_model import Fit
 
 Data = Literal["as they are", "without changes", "whitened"]
+Scores = tuple[Integers, Integers, Floats]
+"""Features, draws and normal scores."""
 _TYLER_STEPS = 4
 
 
-def normal_scores(
+def telling_scores(
     response: Response, data: Data, draws: int, generator: np.random.Generator
-) -> Floats:
-    """Features by 1 + draws, with the observed scores first.
+) -> Scores:
+    """The scores that are large enough to be evidence. Draw 0 is what was observed.
 
     Samples are rotated, a bare ranking is shuffled, and other p-values are drawn independently.
     """
-    z = np.repeat(response.z.astype(np.float32)[:, None], 1 + draws, axis=1)
+    others = np.setdiff1d(np.arange(len(response.table)), response.fit_rows)
+    z = np.repeat(response.z[others, None].astype(np.float32), 1 + draws, axis=1)
     if response.is_ranking:
         generator.permuted(z[:, 1:], axis=0, out=z[:, 1:])
-        return z
-    independent = np.setdiff1d(np.arange(len(z)), response.fit_rows)
-    z[independent, 1:] = generator.standard_normal((len(independent), draws), dtype=np.float32)
+    else:
+        z[:, 1:] = generator.standard_normal((len(others), draws), dtype=np.float32)
+    row, draw = np.nonzero(np.abs(z) > response.telling_z)
+    scores = others[row], draw, z[row, draw]
     if response.fit is None:
-        return z
+        return scores
+    rotated = _of_samples(response, response.fit, data, draws, generator)
+    features, draw, z = (np.concatenate(pair) for pair in zip(scores, rotated, strict=True))
+    return features, draw, z
 
-    fit, rows = response.fit, response.fit_rows
-    effects = fit.coefficients.shape[1]
+
+def _of_samples(
+    response: Response, fit: Fit, data: Data, draws: int, generator: np.random.Generator
+) -> Scores:
+    rows, effects = response.fit_rows, fit.coefficients.shape[1]
     values = np.nan_to_num(np.hstack([fit.scaled_effects, fit.residuals]))
     axes = generator.standard_normal((1 + draws, values.shape[1], effects))
     axes[0] = np.eye(values.shape[1], effects)
@@ -38,16 +48,20 @@ def normal_scores(
     if data == "without changes":
         changed = response.called[rows]
         noise = generator.standard_normal((changed.sum(), effects))
-        values[changed, :effects] = noise * np.sqrt(fit.variance[changed, None])
+        values[changed, :effects] = np.nan_to_num(noise * np.sqrt(fit.variance[changed, None]))
     elif data == "whitened":
         whitening = _whitening(values)
         values, axes = values @ whitening, whitening.T @ axes
         prior = prior * np.nanmedian(np.square(values).mean(axis=1) / prior.clip(1e-300))
-    rotated = _rotated_z(values, axes, prior, fit)
-    z[rows, 1:] = rotated[:, 1:]
+    row, draw, z = _rotated(values, axes, prior, fit)
+
     if data == "whitened":
-        z[rows, 0] = rotated[:, 0] * (not fit.directed or rotated[:, 0] * z[rows, 0] > 0)
-    return z
+        # Evidence that a feature fell is none for a region that rose.
+        kept = (draw > 0) | (not fit.directed) | (z * response.z[rows[row]] > 0)
+        return rows[row[kept]], draw[kept], z[kept]
+    null, real = draw > 0, rows[np.abs(response.z[rows]) > response.telling_z]
+    features, draw = np.append(real, rows[row[null]]), np.append(np.zeros_like(real), draw[null])
+    return features, draw, np.append(response.z[real], z[null])
 
 
 def can_be_whitened(response: Response) -> bool:
@@ -72,7 +86,7 @@ def _whitening(values: Floats) -> Floats:
     return whitening
 
 
-def _rotated_z(values: Floats, axes: Floats, prior_variance: Floats, fit: Fit) -> Floats:
+def _rotated(values: Floats, axes: Floats, prior_variance: Floats, fit: Fit) -> Scores:
     """Langsrud's (2005) rotations, which keep the correlation between features.
 
     With no effect, a feature's scaled effects and residuals are independent normals of one
@@ -84,32 +98,26 @@ def _rotated_z(values: Floats, axes: Floats, prior_variance: Floats, fit: Fit) -
     # QR chooses each axis's sign, which must stay as it was drawn.
     unit = frames.Q * np.sign(np.diagonal(frames.R, axis1=1, axis2=2))[:, None]
     along = values.astype(np.float32) @ unit.transpose(2, 1, 0).astype(np.float32, order="C")
-    explained = np.square(along).sum(axis=0)
+    explained = np.square(along[0]) if effects == 1 else np.square(along).sum(axis=0)
 
+    # The moderated variance is `with_no_effect - per_square * explained`.
     own_share = fit.df / (fit.df + fit.prior_df).clip(1)
     per_square = own_share / max(fit.model.df, 1)
     with_no_effect = (1 - own_share) * prior_variance + per_square * np.square(values).sum(axis=1)
-    variance = _column(with_no_effect) - _column(per_square) * explained
-    f = explained / (effects * variance.clip(1e-7 * explained + 1e-30))
+    distinct_df, of_row = np.unique(fit.total_df, return_inverse=True)
+    critical = effects * special.fdtri(effects, distinct_df, 1 - TELLING_P)[of_row]
+    least = (critical * with_no_effect / (1 + critical * per_square)).astype(np.float32)
+    row, draw = np.divmod(np.flatnonzero(explained > least[:, None]), explained.shape[1])
+
+    explained = explained[row, draw]
+    variance = (with_no_effect[row] - per_square[row] * explained).clip(1e-7 * explained)
+    f, df = explained / (effects * variance), fit.total_df[row]
     if effects == 1:
-        return np.copysign(_z_of_t(f, _column(fit.total_df)), along[0])
-    return _z_of_f(f, effects, _column(fit.total_df))
-
-
-def _column(values: Floats) -> Floats:
-    return np.nan_to_num(values, nan=1).astype(np.float32)[:, None]
+        return row, draw, np.copysign(_z_of_t(f, df), along[0, row, draw])
+    return row, draw, -special.ndtri(special.fdtrc(effects, df, f).clip(1e-300) / 2)
 
 
 def _z_of_t(t_squared: Floats, df: Floats) -> Floats:
-    """Bailey's (1980) approximation of the |z| that has the p-value of t."""
+    """Bailey's (1980) approximation of the |z| that has the p-value of t, for its speed."""
     scale = ((df + 1 / 8) / (df + 9 / 8)) ** 2 * (df + 19 / 12)
     return np.asarray(np.sqrt(scale * np.log1p(t_squared / (df + 1 / 12))))
-
-
-def _z_of_f(f: Floats, effects: int, df: Floats) -> Floats:
-    """The |z| that has the p-value of F, or 0 where that is too large to matter."""
-    df = np.broadcast_to(df, f.shape)
-    large = f > special.chdtri(effects, MOVED_P) / effects
-    z = np.zeros_like(f)
-    z[large] = -special.ndtri(special.fdtrc(effects, df[large], f[large]).clip(1e-30) / 2)
-    return z

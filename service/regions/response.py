@@ -105,6 +105,13 @@ class Response:
         """The |z| beyond which a feature is evidence for its region."""
         return _z_of(MOVED_SHARE if self.is_ranking else TELLING_P)
 
+    def evidence(self, z: Floats) -> Floats:
+        """What each telling z adds to a cluster's mass: z² beyond the least that tells or, for
+        a rank, Fisher's -2 ln p."""
+        if self.is_ranking:
+            return np.asarray(-2 * special.log_ndtr(-np.abs(z)))
+        return np.asarray((np.square(z) - self.telling_z**2).clip(0))
+
     def sizes(self) -> dict[Direction, Floats]:
         """How far each feature moved in each direction, or 0 if it may not have.
 

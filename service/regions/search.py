@@ -91,12 +91,12 @@ class _Search:
         self._graph = graph
         self._links = _rows(graph.links)
         self._sizes = {direction: each.tolist() for direction, each in sizes.items()}
-        self._seats = {direction: _seats(graph, each) for direction, each in sizes.items()}
+        self._moved = {direction: _moved(graph, each) for direction, each in sizes.items()}
         self._taken: set[int] = set()
         self._best_parts: list[tuple[float, Direction, str, list[int]]] = []
 
     def run(self, very_near: float, most: int) -> list[Candidate]:
-        for direction, pathways in self._seats.items():
+        for direction, pathways in self._moved.items():
             for pathway in pathways:
                 self._scan(direction, pathway)
         found: list[Candidate] = []
@@ -109,8 +109,8 @@ class _Search:
         return found
 
     def _scan(self, direction: Direction, pathway: str) -> None:
-        seats = self._seats[direction][pathway]
-        free = {feature: node for feature, node in seats.items() if feature not in self._taken}
+        moved = self._moved[direction][pathway]
+        free = {feature: node for feature, node in moved.items() if feature not in self._taken}
         score, members = _best_part(free, self._sizes[direction], self._links, self._graph.features)
         if members:
             heapq.heappush(self._best_parts, (-score, direction, pathway, members))
@@ -126,7 +126,7 @@ class _Search:
             del part.sizes[bridge]
         self._taken.update(part.sizes)
 
-        node_of = self._seats[direction][pathway]
+        node_of = self._moved[direction][pathway]
         nodes = {node_of[member] for member in members}
         touched = nodes.union(*(self._links[node] for node in nodes))
         for earlier in found:
@@ -163,15 +163,16 @@ class _Search:
                             del later[each]
 
 
-def _seats(graph: Neighbours, sizes: Floats) -> dict[str, dict[int, int]]:
+def _moved(graph: Neighbours, sizes: Floats) -> dict[str, dict[int, int]]:
     """For each pathway, its features that moved and their nodes, the strongest first."""
-    size = sizes[graph.feature_of_seat]
+    features, nodes = graph.nodes_of_feature.nonzero()
+    size = sizes[features]
     order = np.argsort(-size, kind="stable")[: np.count_nonzero(size)]
-    columns = graph.pathway_of_seat, graph.feature_of_seat, graph.node_of_seat
-    seats: dict[str, dict[int, int]] = defaultdict(dict)
+    columns = graph.pathway_of_node[nodes], features, nodes
+    moved: dict[str, dict[int, int]] = defaultdict(dict)
     for pathway, feature, node in zip(*(each[order].tolist() for each in columns), strict=True):
-        seats[graph.pathways[pathway]][feature] = node
-    return seats
+        moved[graph.pathways[pathway]][feature] = node
+    return moved
 
 
 @dataclass(slots=True)
@@ -186,7 +187,7 @@ class _Part:
 
 
 def _best_part(
-    seats: Mapping[int, int],
+    moved: Mapping[int, int],
     size: Sequence[float],
     links: Sequence[Sequence[int]],
     features: Sequence[Feature],
@@ -194,7 +195,7 @@ def _best_part(
     best_score, best = 0.0, []
     part_of: dict[int, _Part] = {}
     crowding = Crowding()
-    for feature, node in seats.items():
+    for feature, node in moved.items():
         if node not in part_of:
             part_of[node] = _Part([node], [])
             for linked in links[node]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
+from eigenpath.regions.clusters import Evidence, heaviest_clusters
 from eigenpath.regions.nearness import Neighbours
-from eigenpath.regions.null import Data, can_be_whitened, normal_scores
+from eigenpath.regions.null import Data, can_be_whitened, telling_scores
 from eigenpath.regions.response import Response
 from eigenpath.regions.search import Candidate
 from eigenpath.stats.arrays import Floats, Integers
@@ -17,10 +17,7 @@ DRAWS = 499
 def region_q(
     candidates: Sequence[Candidate], responses: Sequence[Response], graph: Neighbours, seed: int
 ) -> Floats:
-    """Family-wise adjusted p-values, by cluster mass (Bullmore et al. 1999).
-
-    Whatever the search returns has no more mass than the cluster that holds it, so comparing it
-    with the heaviest cluster of each null draw allows for the search.
+    """False discovery rates of the candidates, by cluster mass (Bullmore et al. 1999).
 
     With samples there are two tests, joined by Bonferroni's rule. Whitened data show a local
     response under shared noise, but take a widespread one for such noise. For that, the heaviest
@@ -29,16 +26,9 @@ def region_q(
     compared with rotations from which the changed features' effects were removed.
     """
     generator = np.random.default_rng(seed)
-    members = np.zeros((len(graph.features), len(candidates)), dtype=bool)
-    for at, candidate in enumerate(candidates):
-        members[candidate.members, at] = True
 
     def adjusted_p(data: Data) -> Floats:
-        sides = [_evidence(each, data, generator, len(responses) > 1) for each in responses]
-        rising, falling = (np.vstack(side) for side in zip(*sides, strict=True))
-        observed = heaviest_cluster(members * np.maximum(rising, falling)[:, :1], graph)
-        null = np.maximum(*(heaviest_cluster(side[:, 1:], graph) for side in (rising, falling)))
-        return np.asarray((1 + (null[:, None] >= observed).sum(axis=0)) / (1 + DRAWS))
+        return _adjusted_p(candidates, *_evidence(responses, data, generator), graph)
 
     q = adjusted_p("as they are")
     if any(each.fit is not None for each in responses):
@@ -48,59 +38,59 @@ def region_q(
     return q.clip(max=1)
 
 
-def _evidence(
-    response: Response, data: Data, generator: np.random.Generator, joint: bool
-) -> tuple[Floats, Floats]:
-    """That each feature rose, and that it fell: how far z² exceeds the least that counts."""
-    z = normal_scores(response, data, DRAWS, generator)
-    evidence = (np.square(z) - np.float32(response.telling_z**2)).clip(0)
-    if joint and response.kind == "compounds":
-        return evidence, evidence
-    return evidence * (z > 0), evidence * (z < 0)
+def _adjusted_p(
+    candidates: Sequence[Candidate], observed: Floats, null: Evidence, graph: Neighbours
+) -> Floats:
+    """Whatever the search returns has no more mass than the cluster that holds it, so comparing
+    it with the clusters of the null draws allows for the search. Its q is the number of those
+    that are as heavy, per draw, over the number of candidates that are. No q is below the chance
+    that any cluster is as heavy as the best candidate.
 
-
-def heaviest_cluster(evidence: Floats, graph: Neighbours) -> Floats:
-    """For each column of features' evidence, the largest mass of a cluster in one pathway.
-
-    A cluster is the linked features that have any evidence, and its mass is their sum. Each of n
-    features that share a site counts 1/√n, and the largest counts for no more than the rest.
+    Large pathways have heavy clusters by chance. So a mass is divided by what chance gives in
+    its own pathway: the mean of the heaviest 25 trials, plus the mean of that over pathways.
     """
-    columns = evidence.shape[1]
-    moved = (evidence > 0)[graph.feature_of_seat]
-    seat, column = np.divmod(np.flatnonzero(moved), columns)
-    feature = graph.feature_of_seat[seat]
-    sharing = np.bincount(graph.site_of_feature)[graph.site_of_feature]
-    weight = evidence[feature, column] / np.sqrt(sharing)[feature]
+    parts = [[*each.sizes, *each.bridges] for each in candidates]
+    feature = np.concatenate(parts)
+    region = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    telling = observed[feature] > 0
+    found = Evidence(feature[telling], region[telling], observed[feature[telling]])
+    masses = heaviest_clusters(found, len(parts), graph)
+    by_chance = heaviest_clusters(null, 2 * DRAWS, graph)
+    scale = np.sort(by_chance, axis=1)[:, -25:].mean(axis=1, keepdims=True)
+    scale += scale.mean() or 1
+    masses, by_chance = masses / scale, by_chance / scale
 
-    # Each node that is active in a column is a vertex, and all columns are labelled at once.
-    active = np.zeros((graph.links.shape[0], columns), dtype=bool)
-    active[graph.node_of_seat[seat], column] = True
-    places = np.flatnonzero(active)
-    vertex = np.empty(active.shape, dtype=np.int32)
-    vertex.flat[places] = np.arange(len(places))
-    links = sparse.triu(graph.links, format="coo")
-    link, where = np.divmod(np.flatnonzero(active[links.row] & active[links.col]), columns)
-    labels = _components(
-        len(places), vertex[links.row[link], where], vertex[links.col[link], where]
-    )
-
-    cluster = labels[vertex[graph.node_of_seat[seat], column]]
-    total = np.bincount(cluster, weight, len(places))
-    largest = np.zeros(len(places))
-    np.maximum.at(largest, cluster, weight)
-    heaviest = np.zeros(columns)
-    np.maximum.at(heaviest, places % columns, np.minimum(total, 2 * (total - largest)))
-    return heaviest
+    mass = masses.max(axis=0)
+    heaviest = by_chance.max(axis=0).reshape(DRAWS, 2).max(axis=1)
+    family_wise = (1 + _at_least(heaviest, mass)) / (1 + DRAWS)
+    expected = (1 + _at_least(by_chance[by_chance > 0], mass)) / (1 + DRAWS)
+    rate = np.where(mass > 0, expected / _at_least(mass, mass), 1)
+    # A q-value is the lowest rate of any list of regions that holds this one.
+    q = np.where(mass[:, None] >= mass, np.minimum(rate, family_wise), 1).min(axis=1)
+    return np.asarray(q.clip(family_wise.min()))
 
 
-def _components(count: int, starts: Integers, ends: Integers) -> Integers:
-    """The lowest vertex of each vertex's component. SciPy's version is slow to import."""
-    labels = np.arange(count)
-    while len(starts):
-        labels[np.maximum(starts, ends)] = np.minimum(starts, ends)
-        while not np.array_equal(roots := labels[labels], labels):
-            labels = roots
-        starts, ends = labels[starts], labels[ends]
-        apart = starts != ends
-        starts, ends = starts[apart], ends[apart]
-    return labels
+def _at_least(values: Floats, limits: Floats) -> Integers:
+    """How many of the values reach each limit."""
+    return len(values) - np.searchsorted(np.sort(values), limits)
+
+
+def _evidence(
+    responses: Sequence[Response], data: Data, generator: np.random.Generator
+) -> tuple[Floats, Evidence]:
+    """The features' evidence: as observed, and in the null draws.
+
+    Each draw is two trials: one for the features that rose, and one for those that fell.
+    """
+    observed, null, first = [], [], 0
+    for response in responses:
+        feature, draw, z = telling_scores(response, data, DRAWS, generator)
+        amount = response.evidence(z)
+        real = draw == 0
+        observed.append(np.bincount(feature[real], amount[real], len(response.table)))
+        feature, draw, fell = feature[~real] + first, draw[~real] - 1, z[~real] < 0
+        null.append((feature, 2 * draw + fell, amount[~real]))
+        if len(responses) > 1 and response.kind == "compounds":
+            null.append((feature, 2 * draw + ~fell, amount[~real]))
+        first += len(response.table)
+    return np.concatenate(observed), Evidence(*map(np.concatenate, zip(*null, strict=True)))

@@ -16,7 +16,8 @@ _PROTEIN = re.compile(r"\b(protein|histone)\b", re.IGNORECASE)
 # These proteins only hold a small molecule while it is worked on.
 _CARRIER = re.compile(r"carr|acp|lipo", re.IGNORECASE)
 _HOLDER = re.compile(
-    r"^AMP$|^([\d,]+-)?tetrahydrofolate$|^THF$|(?<!acyl-carrier )protein|enzyme N|cytochrome|redoxin|quino(l|ne)\b",
+    r"^AMP$|^THF$|^([\d,]+-)?tetrahydrofolate$|quino(l|ne)\b"
+    r"|(?<!acyl-carrier )protein|enzyme N|cytochrome|redoxin",
     re.IGNORECASE,
 )
 

@@ -1,15 +1,15 @@
 """The regions of a run, as tables."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eigenpath.regions.response import Direction, Response
-from eigenpath.stats.arrays import Sets
+from eigenpath.stats.arrays import Integers, Sets
 
 _COLUMNS = {
     "name": object,
@@ -81,26 +81,25 @@ class Regions:
 
     def of_sets(self, sets: Sets) -> "pd.Series[str]":
         """For each set, the region that holds most of its members, or "" if none holds any."""
-        # A tie goes to the stronger region.
-        homes = {
-            name: max(sorted(held, key=list(self._members).index), key=held.__getitem__, default="")
-            for name, held in self._held(sets).items()
-        }
-        return pd.Series(homes, dtype=object)
+        held = self._held(sets)
+        # A tie goes to the stronger region, and the first column stands for none.
+        homes = np.column_stack([np.zeros(len(held)), held]).argmax(axis=1)
+        return pd.Series(np.array(["", *self._members], dtype=object)[homes], list(sets))
 
     def with_sets(self, sets: Sets) -> "Regions":
         """With the column `sets`: how many of these sets hold any of each region's members."""
-        counts = Counter(region for held in self._held(sets).values() for region in held)
-        column = np.array([counts[region] for region in self.table.index], dtype=int)
-        return replace(self, table=self.table.assign(sets=column))
+        return replace(self, table=self.table.assign(sets=(self._held(sets) > 0).sum(axis=0)))
 
-    def _held(self, sets: Sets) -> dict[str, Counter[str]]:
-        region_of = {id: region for region, ids in self._members.items() for id in ids}
+    def _held(self, sets: Sets) -> Integers:
+        """Sets by regions: how many members they share."""
+        region_of = {id: at for at, ids in enumerate(self._members.values()) for id in ids}
         inside = frozenset(region_of)
-        return {
-            name: Counter(map(region_of.__getitem__, inside.intersection(members)))
-            for name, members in sets.items()
-        }
+        shared = [inside.intersection(members) for members in sets.values()]
+        rows = np.repeat(np.arange(len(shared)), list(map(len, shared)))
+        columns = np.fromiter(map(region_of.get, chain.from_iterable(shared)), dtype=int)
+        held = np.zeros((len(shared), len(self._members)), dtype=int)
+        np.add.at(held, (rows, columns), 1)
+        return held
 
 
 def _row(region: Region, members: dict[str, np.ndarray]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from eigenpath.analysis.preparation.measurements import prepare
 from eigenpath.analysis.tables import centred, component_tables, value_tables
 from eigenpath.regions.response import Response
 from eigenpath.regions.scores import sample_scores
+from eigenpath.regions.significance import DRAWS
 from eigenpath.results.result import Result
 from eigenpath.stats.loadings import principal_components
 
@@ -20,8 +21,7 @@ def analyse_gene_samples(job: Job) -> Result:
     measured = prepare(job)
     design = measured.design
     calls = call_genes(job, measured)
-    resamples = job.options.resamples or 10_000
-    sets = tested_sets(job, calls, resamples)
+    sets = tested_sets(job, calls)
 
     on_network = calls.in_sets
     if job.network:
@@ -38,7 +38,7 @@ def analyse_gene_samples(job: Job) -> Result:
         job,
         response,
         sets,
-        {**measured.findings, "resamples": resamples},
+        {**measured.findings, "resamples": DRAWS},
         mapping=measured.mapping,
         **component_tables(design.samples, components),
         **value_tables(measured, on_network),
