@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from eigenpath.loader.network import Maps, Network, Role
+from eigenpath.regions.steps import steps_of
 
 
 class Reaction(NamedTuple):
@@ -20,10 +21,10 @@ class Reaction(NamedTuple):
 
 
 class Chemistry:
-    """An index of a network's backbone."""
+    """An index of the reactions among which regions are found."""
 
     def __init__(self, network: Network) -> None:
-        self.network = network.backbone
+        self.network = steps_of(network).network
         self._genes = self._by_reaction("CATALYZES")
         self._substrates = self._by_reaction("SUBSTRATE_OF")
         self._products = self._by_reaction("PRODUCES")

@@ -57,9 +57,7 @@ def methods(result: Result) -> Methods:
 
 
 def rule_sentence(record: Record) -> str:
-    """What made a gene a driver, or a metabolite selected. A record may have only the predicate."""
-    if record.rule.endswith("."):
-        return record.rule
+    """What made a gene a driver, or a metabolite selected."""
     subject = "A gene is a driver" if record.kind == "genes" else "A metabolite is selected"
     return f"{subject} if it {record.rule}."
 
@@ -189,7 +187,7 @@ def _regions(result: Result) -> list[str]:
             f"Those with q ≤ {record.cutoffs.region_q} are reported."
         ]
     if record.kind == "genes":
-        sentences.append(record.rule.partition(" A region")[0])
+        sentences.append(rule_sentence(record).partition(":")[0] + ".")
     return sentences
 
 

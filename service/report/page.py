@@ -1,10 +1,8 @@
 """Web pages that need nothing else: a run's report, and the parts that other pages share."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,8 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from eigenpath.report.cache import cache_folder, vega_bundle
+from eigenpath.report.cache import cache_folder, script_digest, vega_bundle
+from eigenpath.report.tables import zipped
 from eigenpath.report.text import probability
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -26,12 +25,13 @@ def render_page(template: str, scripts: Sequence[str] = (), **values: Any) -> st
     page's policy allows no other script, and no request.
     """
     own = "\n".join((_TEMPLATES / each).read_text("utf-8") for each in [*_SHARED_SCRIPTS, *scripts])
-    sources = [vega_bundle(), own]
+    vega, vega_digest = vega_bundle()
     return render(
         template,
         style=Markup((_TEMPLATES / "page.css").read_text("utf-8")),
-        scripts=[Markup(each) for each in sources],
-        digests=[b64encode(sha256(each.encode()).digest()).decode() for each in sources],
+        script=Markup(own),
+        vega=Markup(vega),
+        digests=[vega_digest, script_digest(own)],
         **values,
     )
 
@@ -66,4 +66,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"commas": "{:,}".format, "probability": probability, "json": _as_json}
+    environment.filters["zipped"] = lambda value: Markup(zipped(value))
     return environment

@@ -10,7 +10,7 @@ from eigenpath.report.steps import HUB, Step, as_steps, with_cofactors
 MOST_STEPS = 40
 _FEW_STEPS = 12
 """A region of more steps than this is drawn without those that only repeat its genes."""
-_ROOM_FOR_CHAINS, _MOST_ENDS, _LONGEST_GAP = 28, 4, 6
+_ROOM_FOR_CHAINS, _MOST_ENDS, _LONGEST_GAP = 28, 4, 4
 _CHAIN = 4
 """A compound of so few reactions is a link in a chain, whichever pathways those are in."""
 

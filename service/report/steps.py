@@ -70,16 +70,16 @@ def _sides(reaction: Reaction) -> list[tuple[tuple[_Side, _Side], bool]]:
 
 
 def along(route: Sequence[str], steps: Sequence[Step]) -> list[Step]:
-    """The steps, of which the first for each leg of the route takes that role and direction."""
-    steps = list(steps)
+    """The steps, led by one for each leg of the route, which takes that role and direction."""
+    legs, others = [], list(steps)
     for start, end in pairwise(route):
-        for index, step in enumerate(steps):
-            if step.reversible and step.role != "route" and start in step.products:
-                step = step.turned()
-            if start in step.substrates and end in step.products:
-                steps[index] = step._replace(role="route")
+        for step in others:
+            leg = step.turned() if step.reversible and start in step.products else step
+            if start in leg.substrates and end in leg.products:
+                legs.append(leg._replace(role="route"))
+                others.remove(step)
                 break
-    return steps
+    return legs + others
 
 
 def with_cofactors(

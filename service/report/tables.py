@@ -38,15 +38,15 @@ def page_table(
     return {
         "length": len(table),
         "columns": [{"name": name, **_encoded(each, texts)} for name, each in arrays.items()],
-        "texts": zipped(texts, level=1),
+        "texts": zipped(texts),
         "headings": [heading._asdict() for heading in headings],
         "subsets": list((subsets or {}).items()),
     }
 
 
-def zipped(value: Any, level: int) -> str:
+def zipped(value: Any, level: int = 1) -> str:
     """JSON, deflated and in base64, as the page's `unzipped` reads it."""
-    return b64encode(zlib.compress(to_json(value), level)).decode()
+    return b64encode(zlib.compress(to_json(value, inf_nan_mode="null"), level)).decode()
 
 
 def _encoded(values: np.ndarray[Any, Any], texts: list[list[str]]) -> Spec:

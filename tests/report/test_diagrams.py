@@ -16,7 +16,7 @@ from eigenpath.report.diagram import reaction_diagram
 from eigenpath.report.labels import Sheet
 from eigenpath.report.maps import pathway_scene
 from eigenpath.report.selection import main_steps, neighbours
-from eigenpath.report.steps import Step, as_steps, downstream
+from eigenpath.report.steps import Step, along, as_steps, downstream
 
 
 def shapes(figure, table="boxes"):
@@ -205,6 +205,12 @@ def test_an_enzyme_with_many_substrates_does_not_fill_the_diagram():
     others = [reaction(f"o{k}", [f"x{k}"], [f"y{k}"], ["gene2"]) for k in range(50)]
     steps = main_steps(as_steps(route + others), [f"gene{k}" for k in range(5)])
     assert steps == as_steps(route)
+
+
+def test_a_cycle_starts_where_its_route_does():
+    ring = [reaction(a + b, b, a, reversible=True) for a, b in ("ab", "bc", "cd", "da")]
+    scene = reaction_diagram(downstream(along("cdab", as_steps(ring))), str)
+    assert [box["id"] for box in sorted(scene.boxes, key=lambda box: box["y"])] == list("cdab")
 
 
 def test_a_step_that_runs_back_lies_between_its_compounds():

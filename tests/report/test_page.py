@@ -114,10 +114,10 @@ def test_the_bundle_is_made_once_and_needs_no_cache(tmp_path, monkeypatch):
     scripts = iter(["first", "second"])
     monkeypatch.setattr("vl_convert.javascript_bundle", lambda _: next(scripts))
     monkeypatch.setenv("EIGENPATH_CACHE", str(tmp_path))
-    assert cache.vega_bundle() == cache.vega_bundle() == "first"
+    assert cache.vega_bundle()[1] == cache.vega_bundle()[1] == cache.script_digest("first")
     [file] = cache.cache_folder().iterdir()
     monkeypatch.setenv("EIGENPATH_CACHE", str(file / "not a folder"))
-    assert cache.vega_bundle() == "second"
+    assert cache.vega_bundle()[1] == cache.script_digest("second")
 
 
 def test_cached_maps_give_way_when_the_network_gains_coordinates(drawn, tmp_path, monkeypatch):

@@ -7,6 +7,10 @@ const WIDEST = 2600;
 // With `ast`, Vega interprets its expressions, so the page's policy need not allow eval.
 const EMBEDDING = { renderer: "svg", actions: false, ast: true, hover: false, defaultStyle: false };
 
+// Vega is stored zipped, which saves half a megabyte. The page's policy knows its digest.
+const vegaLoaded = unzipped(byId("vega").textContent).then((textContent) =>
+  document.body.append(element("script", { textContent })));
+
 function showTooltip(event, facts) {
   const tooltip = byId("tooltip");
   tooltip.hidden = !facts;
@@ -22,6 +26,7 @@ addEventListener("scroll", () => showTooltip(null, null), { capture: true, passi
 
 // The title is drawn by the page, where it can wrap, and by Vega in a saved figure.
 async function drawFigure(figure, spec, name) {
+  await vegaLoaded;
   const { title, ...untitled } = structuredClone(spec);
   const frame = element("div", { className: "frame", role: "img", ariaLabel: spec.description });
   const tooltip = (_, event, item, facts) => event.pointerType === "touch" || showTooltip(event, facts);
@@ -71,7 +76,8 @@ async function drawFigures() {
   while (waiting.size) {
     const figure = [...waiting].reduce((near, each) => (distance(each) < distance(near) ? each : near));
     waiting.delete(figure);
-    await drawFigure(figure, jsonOf(figure.firstElementChild), figure.dataset.name).catch(reportError);
+    const spec = await unzipped(figure.firstElementChild.textContent);
+    await drawFigure(figure, spec, figure.dataset.name).catch(reportError);
     document.body.dataset.ready = "true";
     await new Promise((resolve) => setTimeout(resolve));
   }
