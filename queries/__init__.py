@@ -9,7 +9,6 @@ special: `path` is for Browser to draw, and `note` is a sentence for the reader.
 
 import json
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -84,16 +83,6 @@ class Query:
         row = ", ".join([f"note AS {first}", *(f"null AS {name}" for name in others)])
         check = statement("unknown_names").replace("$names", f"[{names}]")
         return f"{self.cypher}\nUNION ALL\n{check.replace('RETURN note', f'RETURN {row}')}".strip()
-
-
-def param_command(values: Mapping[str, object]) -> str:
-    """Browser's command that sets parameters.
-
-    >>> param_command({"run": "demo", "limit": 25})
-    ':param {run: "demo", limit: 25}'
-    """
-    pairs = (f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in values.items())
-    return f":param {{{', '.join(pairs)}}}"
 
 
 @cache

@@ -18,7 +18,8 @@ WITH run, region, CASE WHEN region.reactions IS NOT NULL
 END AS reactions
 WITH run, region, COLLECT {
   UNWIND reactions AS reaction
-  MATCH link = (reaction)-[:CATALYZES|SUBSTRATE_OF|PRODUCES {shown: true}]-()-[:SAME_AS*0..1]->(node)
+  MATCH link = (reaction)-[:CATALYZES|SUBSTRATE_OF|PRODUCES {shown: true}]-
+    ()-[:SAME_AS*0..1]->(node)
   WHERE node:Compound OR (node)-[:IN_REGION]->(region)
   WITH reaction, collect(DISTINCT node) AS nodes, collect(link) AS links
   RETURN {reaction: reaction, nodes: nodes, links: links}

@@ -1,5 +1,6 @@
 """Neo4j Browser's files, with eigenpath's style and a guide to the query library."""
 
+import json
 import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -7,7 +8,7 @@ from zipfile import ZipFile
 
 from jinja2 import Template
 
-from eigenpath.queries import Query, library, param_command, statement
+from eigenpath.queries import Query, library, statement
 from eigenpath.server.configuration import GUIDE_FILE, STYLE_FILE
 
 _HERE = Path(__file__).parent
@@ -57,11 +58,13 @@ def guide(queries: Iterable[Query], examples: Examples | None = None) -> str:
 def _parameter_box(query: Query, examples: Examples | None) -> str:
     """Browser's commands that give each parameter its default, or else a name that is stored."""
     wanted = [each.name for each in query.parameters if each.default is None]
-    if examples is not None:
-        values = {name: examples.get(name) or "" for name in wanted} | query.defaults
-        return param_command(values) if values else ""
-    commands = [param_command(query.defaults)] if query.defaults else []
-    if wanted:
+    values = {name: examples.get(name, "") for name in wanted} if examples else {}
+    # Not `:param {name: value}`, which drops every other parameter.
+    commands = [
+        f":param {name} => {json.dumps(value, ensure_ascii=False)}"
+        for name, value in (values | query.defaults).items()
+    ]
+    if wanted and not examples:
         lookup = " ".join(statement("examples").splitlines()[1:])
         commands.append(f":param [{{{', '.join(wanted)}}}] => {{{lookup}}}")
     return ";\n".join(commands)

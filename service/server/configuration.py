@@ -1,9 +1,10 @@
 """The text of `neo4j.conf`."""
 
+import json
 import socket
 from contextlib import ExitStack
 
-from eigenpath.queries import library_defaults, param_command
+from eigenpath.queries import library_defaults
 from eigenpath.server.endpoint import HOST
 
 STYLE_FILE = "eigenpath.grass"
@@ -31,6 +32,7 @@ _FIXED = {
 
 def configuration(bolt_port: int, http_port: int) -> str:
     site = f"http://{HOST}:{http_port}/browser"
+    defaults = ", ".join(f"{name}: {json.dumps(each)}" for name, each in library_defaults().items())
     values = _FIXED | {
         "server.bolt.listen_address": f":{bolt_port}",
         "server.bolt.advertised_address": f":{bolt_port}",
@@ -40,7 +42,7 @@ def configuration(bolt_port: int, http_port: int) -> str:
         # The defaults let a query's file be pasted. A guide in the sidebar outlasts old results.
         "browser.post_connect_cmd": (
             f"config autoComplete: false; style {site}/{STYLE_FILE}; "
-            f"{param_command(library_defaults()).removeprefix(':')}; guide {site}/{GUIDE_FILE}"
+            f"param {{{defaults}}}; guide {site}/{GUIDE_FILE}"
         ),
         # Whatever the settings above say, Browser loads analytics unless it is forbidden to.
         "dbms.security.http_static_content_security_policy_header": (

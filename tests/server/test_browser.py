@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import lxml.html
@@ -5,35 +6,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import eigenpath as ep
+from eigenpath.demo import run_demo
 from eigenpath.queries import Query, library
 from eigenpath.server import browser
 from eigenpath.server.configuration import GUIDE_FILE, STYLE_FILE
-
-GRAPH = """
-CREATE (run:Eigenpath:Run {name: 'demo'}), (pathway:Eigenpath:Pathway {name: 'Glycolysis'}),
-  (run)-[:DRIVER_UP]->(up:Eigenpath:Gene {name: 'HXK1'})-[:IN_PATHWAY]->(pathway),
-  (run)-[:DRIVER_DOWN]->(:Eigenpath:Gene {name: 'FBP1'})-[:IN_PATHWAY]->(pathway),
-  (up)-[:CATALYZES]->(:Eigenpath:Reaction {name: 'R01786'})
-    -[:PRODUCES]->(:Eigenpath:Compound {name: 'Glucose 6-P'})-[:IN_PATHWAY]->(pathway),
-  (pathway)-[:NOT_ASKED_FOR]->(run),
-  (run)-[:FOUND]->(:Eigenpath:Region {name: 'Upper glycolysis'})<-[:IN_REGION]-(up)
-"""
-VIEW = Query(
-    "view",
-    """// What lies near a run?
-// $run: the run's name
-// $limit: the most paths to show (default: 50)
-MATCH path = (:Run {name: $run})-[:!NOT_ASKED_FOR]->{1,3}()
-RETURN path LIMIT $limit""",
-)
 
 
 def runnable(page):
     return [box.text_content() for box in lxml.html.fromstring(page).find_class("runnable")]
 
 
-def test_parameters_take_their_default_or_an_example():
-    assert browser.param_commands(VIEW) == ':param run => "demo";\n:param limit => 50'
+def test_parameters_take_their_default_or_a_stored_name():
+    parameters, _ = runnable(browser.guide([library()["leading_sets"]], {"run": 'O₂ "low"'}))
+    assert parameters == ':param run => "O₂ \\"low\\"";\n:param limit => 25'
 
 
 @given(st.text("<>&\"'/{}%ab ;", min_size=1))
@@ -48,21 +34,24 @@ def test_the_export_has_every_query_and_needs_no_server(
     monkeypatch.setenv("EIGENPATH_NEO4J_URI", "bolt://127.0.0.1:1")
     command(unused_server, "browser", "--export", tmp_path / "out")
     boxes = runnable((tmp_path / "out" / GUIDE_FILE).read_text("utf-8"))
-    assert [box for box in boxes if not box.startswith(":param")] == [
-        query.cypher.strip() for query in library().values()
-    ]
-    assert not [box for box in boxes if box.startswith(":param") and '=> ""' in box]
+    assert {box for box in boxes if not box.startswith(":param")} == {
+        query.for_browser for query in library().values()
+    }
     assert "node.Gene" in (tmp_path / "out" / STYLE_FILE).read_text()
     assert not unused_server.settings.home.exists()
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="no chromium on PATH")
-def test_log_in_and_run_a_view(server, command, cypher, tmp_path, monkeypatch):
+def test_log_in_and_follow_the_guide(unused_server, command, tmp_path, monkeypatch):
     from playwright.sync_api import expect, sync_playwright
 
+    server = unused_server
+    monkeypatch.setenv("EIGENPATH_HOME", str(server.settings.home))
+    with ep.connect() as graph:
+        run_demo(graph, tmp_path / "demo")
+        files = tmp_path / "demo/input/counts.tsv", tmp_path / "demo/input/samples.tsv"
+        run = graph.analyze_genes(*files, network="demo", case="anaerobic", name="mine")
     endpoint = server.start()
-    cypher(endpoint, GRAPH)
-    monkeypatch.setattr(browser, "library", lambda: {"view": VIEW} | library())
     opened = command(server, "browser", "--no-open")
     assert endpoint.password not in opened.output
     expect.set_options(timeout=60_000)
@@ -73,7 +62,8 @@ def test_log_in_and_run_a_view(server, command, cypher, tmp_path, monkeypatch):
             executable_path=shutil.which("chromium"),
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
-        page = chromium.new_page(viewport={"width": 1400, "height": 1300})
+        page = chromium.new_page(viewport={"width": 1400, "height": 900})
+        page.set_default_timeout(60_000)
         asked, forbidden = [], []
         page.on("request", lambda request: asked.append(request.url))
         page.on("websocket", lambda socket: asked.append(socket.url))
@@ -81,31 +71,40 @@ def test_log_in_and_run_a_view(server, command, cypher, tmp_path, monkeypatch):
         page.goto(opened.stdout.strip())
         page.get_by_test_id("password").fill(command(server, "password").stdout.strip())
         page.get_by_test_id("connect").click()
+        latest = page.get_by_test_id("frame").first
+        boxes = page.locator("pre.runnable")
 
-        expect(page.get_by_text("Questions to ask of your runs")).to_be_visible()
-        page.screenshot(path=tmp_path / "guide.png")
-        guide = page.get_by_test_id("frame").filter(has_text=GUIDE_FILE)
-        guide.get_by_test_id("nextSlide").first.click()
-        guide.locator("pre.runnable", has_text=":param").locator("i").click()
-        expect(page.get_by_title("Status: success")).to_have_count(2)
-        guide.locator("pre.runnable", has_text="MATCH path").locator("i").click()
+        def enter(text):
+            page.locator("#monaco-main-editor").click()
+            page.keyboard.insert_text(text)
+            page.keyboard.press("Control+Enter")
 
-        nodes = page.locator("g.node")
-        expect(nodes).to_have_count(7)
-        page.wait_for_timeout(1000)  # for the layout to settle
-        page.screenshot(path=tmp_path / "view.png")
-        for caption, colour in [
-            ("HXK1", "#007F5F"),
-            ("demo", "#2B2F36"),
-            ("Glycolysis", "#E3B5CF"),
-        ]:
-            expect(
-                page.locator(f"g.node:has(text:text-is('{caption}')) .b-outline")
-            ).to_have_attribute("fill", colour)
-        for kind, colour in [("DRIVER_UP", "#D55E00"), ("DRIVER_DOWN", "#0072B2")]:
-            arrow = page.locator("g.relationship", has_text=kind).locator(".b-outline")
-            expect(arrow).to_have_attribute("fill", colour)
-        expect(page.locator("g.relationship")).to_have_count(8)  # only those of the query
+        # The guide opens with the main picture, of the latest run.
+        expect(boxes.first).to_have_text(':param run => "mine"')
+        boxes.first.locator("i").click()
+        expect(latest).to_contain_text('"run": "mine"')
+        boxes.last.locator("i").click()
+        expect(latest.locator("g.node")).to_have_count(len(run.view()) + 1)
+        for caption, colour in [("ERG1", "#007F5F"), ("mine", "#2B2F36")]:
+            node = latest.locator(f"g.node:has(text:text-is('{caption}')) .b-outline")
+            expect(node).to_have_attribute("fill", colour)
+        for caption, colour in [("up", "#D55E00"), ("down", "#0072B2")]:
+            arrows = latest.locator(f"g.relationship:has(.b-outline[fill='{colour}'])")
+            expect(arrows).to_have_count(int((run.drivers["direction"] == caption).sum()))
+        latest.get_by_title("Close", exact=True).click()
+
+        # A pasted file needs only the parameters that have no default.
+        enter(library()["region"].cypher)
+        expect(latest.locator("g.node", has_text=re.compile("ERG1.+"))).not_to_have_count(0)
+        latest.get_by_title("Close", exact=True).click()
+
+        # The guide is not among the results, of which Browser keeps only the last few.
+        enter(":clear")
+        expect(page.get_by_test_id("frame")).to_have_count(0)
+        enter(":param run => 'mien'")
+        expect(latest).to_contain_text('"run": "mien"')
+        boxes.last.locator("i").click()
+        expect(latest).to_contain_text("There is no run named 'mien'. Try: mine; demo-joint")
         chromium.close()
 
     own = f"{endpoint.http_url}/", f"ws://127.0.0.1:{endpoint.bolt_port}", "blob:", "data:"
