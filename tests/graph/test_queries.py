@@ -78,7 +78,8 @@ def test_the_guides_examples_run_with_the_defaults_that_browser_is_given(graph, 
     assert answer.columns.tolist() == query.columns
     table = graph.query(name, {each.name: examples[each.name] for each in query.parameters})
     # In Browser, an unknown example would add a row that says so.
-    pd.testing.assert_frame_equal(answer[table.columns], table)
+    rows = answer.dropna(subset=query.columns[0]) if "note" in answer else answer
+    pd.testing.assert_frame_equal(rows[table.columns], table)
 
 
 def test_in_browser_an_unknown_name_gives_its_reason(graph):
