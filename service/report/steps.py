@@ -129,8 +129,8 @@ def downstream(steps: Sequence[Step]) -> list[Step]:
     is_free = np.array([step.reversible and step.role != "route" for step in steps], bool)
     pumps = np.array([0.3 if step.role == "neighbour" else 1 for step in steps])
     crossings = np.count_nonzero(incidence, axis=0).clip(1)
-    pumping = np.where(is_free, 0.01, -pumps) @ incidence / crossings**2
+    pumping = np.where(is_free, 1e-5, -pumps) @ incidence / crossings**2
     laplacian = incidence[is_free].T @ incidence[is_free]
     levels = np.linalg.solve(laplacian + 0.05 * np.eye(len(place)), pumping)
-    backwards = is_free & (incidence @ levels < -1e-9)
+    backwards = is_free & (incidence @ levels < -1e-12)
     return [step.turned() if turn else step for step, turn in zip(steps, backwards, strict=True)]
