@@ -63,6 +63,8 @@ def save_network(execute: Execute, network: Network, name: str, replace: bool) -
             execute("rename_network", key=old["key"], new_key=key_of("network", aside), name=aside)
             outcome += f" The network that it replaces has runs, and is kept as {aside}."
         else:
+            # Deleting one large network and writing another would not fit in one transaction.
+            execute("make_drafts", prefix=old["prefix"])
             delete_owner(execute, old["key"])
     write_network(Writer(execute), network, owner)
     return outcome
