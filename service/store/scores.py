@@ -31,12 +31,13 @@ def stored_scores(
     with database.claim(owner["prefix"]):
         if text := read():
             return StrongScores.from_json(text)
-        scores = strong_scores(network.content, within=within)
-        documents: dict[str, str] = {kind: each.to_json() for kind, each in scores.items()}
+        scores = strong_scores(network.content, within=within)[of]
+        # Only the kind that was asked for: a large model's compounds have millions of scores.
+        documents: dict[str, str] = {of: scores.to_json()}
 
         def write(execute: Execute) -> None:
             network.confirm(execute)
             Writer(execute).documents(DOCUMENT_LABEL, owner, documents)
 
         database.write(write)
-        return scores[of]
+        return scores

@@ -76,7 +76,7 @@ def test_a_network_that_is_read_on_demand_can_outlive_its_connection(graph, name
 
 def test_later_thresholds_are_cut_from_the_stored_scores(graph, name, inputs, monkeypatch):
     network = graph.load(inputs / "kgml", name)
-    choices = [{"threshold": 2.5}, {"step": True}, {"of": "compounds", "threshold": 2}]
+    choices = [{"threshold": 2.5}, {"step": True}, {"threshold": 10}]
     expected = [ep.laplacian_sets(network, **choice) for choice in choices]
     graph.sets(name)
     monkeypatch.delattr(scores, "decompose")
