@@ -1,6 +1,5 @@
 from .comparisons import comparison_figures as comparison_figures
 from .figure import Figure as Figure
-from .figure import save_figures as save_figures
 from .maps import map_figure as map_figure
 from .run_page import notebook_html as notebook_html
 from .run_page import render_report as render_report

@@ -1,7 +1,6 @@
 """A plot as a Vega or Vega-Lite specification, which the page and the files both draw."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -55,10 +54,3 @@ class Figure:
 
     def __repr__(self) -> str:
         return f"<Figure: {self.spec['description']}>"
-
-
-def save_figures(figures: Mapping[str, Figure], folder: str | os.PathLike[str]) -> None:
-    """Write each figure as `NAME.svg` and `NAME.png`."""
-    for name, figure in figures.items():
-        for suffix in ("svg", "png"):
-            figure.save(Path(folder) / f"{name}.{suffix}")

@@ -98,6 +98,7 @@ def as_format_1(run):
     lacking = ["score", "q", "route", "genes", "reactions", "compounds"]
     return replace(
         run,
+        record=run.record.model_copy(update={"resamples": 1000}),
         network=replace(run.network, drawings={}),
         regions=run.regions.drop(columns=lacking, errors="ignore"),
         mapping=run.mapping.drop(columns="feature"),

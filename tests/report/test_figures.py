@@ -89,7 +89,7 @@ def test_comparisons_draw_with_odd_names_and_without_drivers(runs, odd_names):
 
     chosen = zip(["genes", "ranked", "no network"], odd_names[3:], strict=False)
     figures = ep.compare_runs(*(named(*each) for each in chosen)).figures()
-    assert list(figures) == ["overlaps", "drivers", "pathways"]
+    assert list(figures) == ["overlaps", "drivers", "pathways", "regions"]
     for figure in figures.values():
         assert odd_names[3] in text_of(figure)
     [nothing] = ep.compare_runs(runs["empty"], runs["empty"]).figures().values()
