@@ -92,7 +92,9 @@ class _ByGenes:
         if not is_pathway and main and not main.reactions:
             return Name(shortened(f"Part of {in_sentence(titles[min(main.pathways)])}"), [])
         before = f"{titles[self.pathway]}: " if is_pathway else ""
-        has_chemistry = main is not None and len(main.compounds) > 1
+        converting = (at for at in by_weight if len(self.steps.steps[at].compounds) > 1)
+        enzymes = {gene for at in converting for gene in self._genes_of[at]}
+        has_chemistry = 3 * self._weight(enzymes) >= sum(gene.size for gene in self.genes)
         if has_chemistry and (route := self._route(before)):
             return route
         if is_pathway:
@@ -129,7 +131,7 @@ class _ByGenes:
 
     def _route(self, before: str) -> Name | None:
         """The ends of the best route whose names fit, and between them the compound that most of
-        the genes work on. Naming that compound can double a route's merit."""
+        the genes work on. Naming so central a compound doubles a route's merit."""
         touching: dict[str, set[int]] = defaultdict(set)
         for at, genes in self._genes_of.items():
             for compound in set(self.steps.steps[at].compounds) - self.steps.carriers:
@@ -145,7 +147,7 @@ class _ByGenes:
             start, *between, end = route.compounds
             between.sort(key=lambda id: -weights[id])
             for ids in (*([start, id, end] for id in between[:3]), [start, end]):
-                merit = route.merit * (1 + max(weights[id] for id in ids) / heaviest)
+                merit = route.merit * (1 + (max(weights[id] for id in ids) / heaviest) ** 4)
                 if len(ids) == 3:
                     merit *= _FULLER
                 if merit <= best_merit:

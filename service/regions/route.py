@@ -30,13 +30,20 @@ class Routes:
     """The shortest routes between a stretch's compounds, each with a merit."""
 
     def __init__(self, stretch: Stretch, steps: Steps) -> None:
-        self._steps = steps
+        self._steps, self._pathway = steps, stretch.pathway
         self._arrows: dict[str, list[_Arrow]] = defaultdict(list)
         self._one_way: set[int] = set()
         reactions = set(stretch.reactions)
         for at in stretch.steps:
-            for reaction in (each for each in steps.steps[at].reactions if each in reactions):
+            own = [each for each in steps.steps[at].reactions if each in reactions]
+            one_way = [each for each in own if each not in steps.network.reversible]
+            for reaction in one_way or own:
                 self._add(reaction, at)
+        # What many steps split off, as β-oxidation does acetyl-CoA, is no way back up them.
+        for compound, arrows in self._arrows.items():
+            splitting = {each.step for each in arrows if len(steps.steps[each.step].compounds) > 2}
+            if len(splitting) > 4:
+                self._arrows[compound] = [each for each in arrows if each.step not in splitting]
 
     def by_genes(
         self, genes_of: Mapping[int, Sequence[int]], sizes: Sequence[float]
@@ -45,7 +52,8 @@ class Routes:
 
         The merit is the summed change of each step's strongest gene, halved where the route
         runs against the reaction as written. Branch points are better known than the compounds
-        between them, so each end adds up to 30% for being one.
+        between them, so each end adds up to 30% for being one. An end that is a carrier, or in
+        another pathway, takes off 40%.
         """
 
         def merit(start: str, arrows: Sequence[_Arrow]) -> float:
@@ -74,17 +82,22 @@ class Routes:
         return self._ranked(merit)
 
     def _add(self, reaction: str, step: int) -> None:
-        compounds = self._steps.steps[step].compounds
-        for start, end in self._steps.arrows.get(reaction, ()):
+        compounds, network = self._steps.steps[step].compounds, self._steps.network
+        pairs = self._steps.arrows.get(reaction, ())
+        # Two maps may draw a reaction in opposite ways, as synthesis and as breakdown.
+        substrates = network.edges["SUBSTRATE_OF"]
+        here = [pair for pair in pairs if self._pathway in substrates.get((pair[0], reaction), ())]
+        for start, end in here or pairs:
             if start != end and start in compounds and end in compounds:
                 self._arrows[start].append(_Arrow(end, step, as_written=True))
-                if reaction in self._steps.network.reversible:
+                if reaction in network.reversible:
                     self._arrows[end].append(_Arrow(start, step, as_written=False))
                 else:
                     self._one_way.add(step)
 
     def _renown(self, compound: str) -> float:
-        if compound in self._steps.carriers:
+        elsewhere = self._pathway not in self._steps.network.nodes["compounds"].get(compound, ())
+        if elsewhere or compound in self._steps.carriers:
             return -0.4
         return 0.3 * log(min(len(self._steps.of_compound[compound]), _BRANCH_POINT), _BRANCH_POINT)
 

@@ -12,10 +12,8 @@ def sample_scores(values: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
     scores must not be used to test the same contrast again.
 
     >>> values = pd.DataFrame({"a": [1, 5, 9], "b": [3, 9, 0]})
-    >>> sample_scores(values, pd.DataFrame({"region": ["R1", "R1", ""]}))
-          a    b
-    id
-    R1 -1.5  1.5
+    >>> sample_scores(values, pd.DataFrame({"region": ["R1", "R1", ""]})).loc["R1"].tolist()
+    [-1.5, 1.5]
     """
     regions = features["region"][features["region"] != ""]
     members = values.loc[regions.index]

@@ -15,6 +15,7 @@ _LONGEST_ROUTE = 3
 
 @dataclass(frozen=True)
 class Stretch:
+    pathway: str
     steps: list[int]
     reactions: list[str]
     compounds: list[str]
@@ -40,7 +41,7 @@ def stretch_of(
         own = [each for each in step.reactions if any((id, each) in catalysed for id in genes)]
         reactions |= dict.fromkeys(own or step.reactions)
         compounds |= dict.fromkeys(step.compounds)
-    return Stretch(chosen, list(reactions), list(compounds), linked)
+    return Stretch(pathway, chosen, list(reactions), list(compounds), linked)
 
 
 def _connecting_steps(members: Sequence[Feature], pathway: str, steps: Steps) -> list[int]:

@@ -26,7 +26,6 @@ def about_genes(result: Result, covered: Flags, *, from_sets: bool) -> str:
     alone, lacking = genes[covered & (genes["region"] == "").to_numpy()], genes[~covered]
 
     record = result.record
-    which = "ranked" if response.is_ranking else "changed"
     clauses = []
     if len(alone):
         clauses.append(f"in no region {_are(alone, record)}")
@@ -35,7 +34,10 @@ def about_genes(result: Result, covered: Flags, *, from_sets: bool) -> str:
         clauses.append(f"that {where} {_are(lacking, record)}")
     sentences = [_about_regions(result, response, from_sets)]
     if clauses:
-        sentence = f"The most strongly {which} genes {'; those '.join(clauses)}"
+        which = "ranked" if response.is_ranking else "changed"
+        noun = "gene" if len(alone if len(alone) else lacking) == 1 else "genes"
+        those = "; the one " if len(lacking) == 1 else "; those "
+        sentence = f"The most strongly {which} {noun} {those.join(clauses)}"
         assumed = record.fold_changes == "assumed log2" and "-fold" in sentence
         sentences.append(f"{sentence}, if the values are log2." if assumed else f"{sentence}.")
     return " ".join([*sentences, *record.warnings])
@@ -65,7 +67,7 @@ def _are(genes: pd.DataFrame, record: Record) -> str:
     named = [
         f"{gene['name']} ({_change(gene, record)})" for _, gene in genes.head(_LISTED).iterrows()
     ]
-    return f"{'are' if len(named) > 1 else 'are only'} {in_prose(named)}"
+    return f"{'are' if len(named) > 1 else 'is'} {in_prose(named)}"
 
 
 def _change(gene: "pd.Series[object]", record: Record) -> str:
