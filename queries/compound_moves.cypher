@@ -1,8 +1,10 @@
 // In which experiments does a compound move, or the genes of a region around it?
 // $network: a network's name
 // $compound: a compound's id, name or synonym
+WITH toLower(toString($compound)) AS given
 MATCH (named:Compound:Eigenpath {network: $network})
-WHERE any(name IN named.synonyms + named.id WHERE toLower(name) = toLower(toString($compound)))
+WITH given, named, [name IN named.synonyms + named.id | toLower(name)] AS names
+WHERE given IN names OR 'l-' + given IN names OR 'd-' + given IN names
 MATCH (named)-[:SAME_AS*0..1]-(compound)
 WITH DISTINCT compound
 CALL (compound) {

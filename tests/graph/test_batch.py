@@ -57,7 +57,12 @@ def test_a_resumed_batch_keeps_another_versions_rows_and_mends_their_folders(
         resumed = graph.batch(plan, executor=executor, output=tmp_path)
     assert set(resumed["status"]) == {"kept"} and resumed["message"].str.contains("0.0.9").all()
     assert resumed["message"].str.contains("anew").tolist() == [True, True, False]
-    assert [path for path in tmp_path.glob("*/*") if path.read_bytes() != files[path]] == []
+    # Another version may draw the report differently.
+    changed = {path.name for path in tmp_path.glob("*/*") if path.read_bytes() != files[path]}
+    assert changed <= {"report.html", ".run.eigenpath"}
+    for name in plan["name"]:
+        report = (tmp_path / name / "report.html").read_text("utf-8")
+        assert f"<h1>{name}</h1>" in report and report.rstrip().endswith("</html>")
 
 
 def test_every_group_is_run_against_the_control(graph, cli, inputs, tmp_path):
