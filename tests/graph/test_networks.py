@@ -81,3 +81,13 @@ def test_later_thresholds_are_cut_from_the_stored_scores(graph, name, inputs, mo
     graph.sets(name)
     monkeypatch.delattr(scores, "decompose")
     assert [graph.sets(name, **choice) for choice in choices] == expected
+
+
+def test_replacing_a_network_leaves_nothing_of_the_old_one(graph, name, tmp_path):
+    graph.load(network_of(tmp_path / "old", DRAWN), name)
+    prefix = graph.query("MATCH (n:Network {name: $name}) RETURN n.prefix", name=name).iloc[0, 0]
+    new = network_of(tmp_path / "new", kgml("00020", {"R9": ("z", "C8", "C9")}))
+    graph.load(new, name, replace=True)
+    assert graph.network(name) == new
+    left = "MATCH (n:Eigenpath) WHERE n.key STARTS WITH $prefix RETURN n.key"
+    assert graph.query(left, prefix=prefix).empty
