@@ -135,14 +135,15 @@ class Differences:
     def missed(self, sets: SetSource) -> pd.DataFrame:
         """Over-representation, in `sets`, of the drivers that only the first run has.
 
-        The background is what that run measured, less what some other run did not.
+        The background is what that run measured, less what a run of another contrast did not.
 
         >>> comparison = graph.compare("demo", "demo-pathways")
         >>> comparison.missed({"citrate": ["CIT1", "CIT2", "CIT3"]}).index.tolist()
         ['citrate']
         """
-        aligned, (first, *_) = self.aligned, self.aligned.profiles
-        measured = ~np.isnan(aligned.effects).any(axis=1)
+        aligned, (first, *others) = self.aligned, self.aligned.profiles
+        counted = [True, *(not first.is_same_contrast(other) for other in others)]
+        measured = ~np.isnan(aligned.effects[:, counted]).any(axis=1)
         missed = aligned.hits[:, 0].copy()
         for other in range(1, len(self.runs)):
             missed &= Overlap.of(aligned, self._signs, 0, other, self.fdr).only_first

@@ -49,7 +49,7 @@ class Overlap:
         """`signs` are the alignment's `directions`.
 
         Two runs of one contrast have the same effects, and differ only in what their methods
-        call. So there, and only there, the lists of drivers are compared.
+        test and call. So there, and only there, the lists of drivers are compared.
         """
         pair, runs = [first, second], comparable_runs(aligned, [first, second])
         p = heterogeneity_p(aligned.effects[:, runs], aligned.errors[:, runs], aligned.df[runs])
@@ -57,7 +57,7 @@ class Overlap:
         measured = ~np.isnan(signs[:, pair]).any(axis=1)
         is_hit = aligned.hits[:, pair].any(axis=1)
         if aligned.profiles[first].is_same_contrast(aligned.profiles[second]):
-            (in_first, in_second), is_shown = aligned.hits[:, pair].T, measured
+            (in_first, in_second), is_shown = aligned.hits[:, pair].T, is_hit
         else:
             (in_first, in_second), is_shown = (np.abs(signs[:, pair]) == 1).T, differs
         shared = is_hit & in_first & in_second
@@ -67,7 +67,7 @@ class Overlap:
             only_first=alone & in_first,
             only_second=alone & in_second,
             undecided=is_hit & measured & ~shared & ~alone,
-            not_measured=is_hit & ~measured,
+            not_measured=is_hit & ~measured & ~alone,
             opposite=shared & (signs[:, first] != signs[:, second]),
             differs=differs,
         )

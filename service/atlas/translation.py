@@ -58,7 +58,8 @@ def _by_database(network: Network, kind: Kind) -> dict[str, _Nodes]:
         references = [f"{_OWN_IDS}:{id}", xref("kegg", id), *xrefs.get(id, ())]
         for reference in filter(None, references):
             database, _, accession = reference.partition(":")
-            databases[database][accession].add(same.get(id, id))
+            label = accession if database in (_OWN_IDS, "kegg") else reference
+            databases[database][label].add(same.get(id, id))
     return databases
 
 

@@ -52,7 +52,7 @@ def test_a_driver_that_misses_a_cut_off_is_no_difference(first, run_of):
 
 def test_two_methods_on_one_contrast_are_compared_by_their_lists(first):
     driver = first.features["driver"] & ~first.features.index.isin(ids(ALONE))
-    narrow = replace(first, features=first.features.assign(driver=driver))
+    narrow = replace(first, features=first.features.assign(driver=driver).drop("g160"))
     comparison = ep.compare_runs(first, narrow)
     assert comparison.names == ["first (1)", "first (2)"]
     assert comparison.overlaps["drivers_only_first"][0] == len(ALONE)
