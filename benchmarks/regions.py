@@ -5,9 +5,10 @@ python benchmarks/regions.py [known] [left_out] [stability] [models] [planted] [
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import product, starmap
 from unittest.mock import patch
 
 import numpy as np
@@ -25,6 +26,9 @@ from protocols import (
 
 import eigenpath as ep
 from eigenpath.analysis.genes import drivers
+from eigenpath.analysis.genes.calls import call_genes
+from eigenpath.analysis.job import Job
+from eigenpath.analysis.preparation.measurements import prepare
 from eigenpath.regions.find import find_regions
 from eigenpath.regions.response import Response
 from eigenpath.regions.settings import DEFAULTS, Settings
@@ -36,6 +40,7 @@ KEGG = {organism: f"kegg/{folder}" for organism, folder in KEGG.items()}
 MODELS = {"eco": "models/iJO1366.xml.gz", "sce": "models/yeast-GEM", "hsa": "models/Human-GEM"}
 TRIALS = 300
 
+Split = tuple[pd.DataFrame, pd.DataFrame]
 Regions = Mapping[str, pd.DataFrame]
 """The table of regions of each known contrast."""
 
@@ -170,10 +175,14 @@ def noise(source: str) -> pd.DataFrame:
     return table[table.index.isin(network(source).nodes["genes"]) & ~table.index.duplicated()]
 
 
+def default_sets(source: str) -> dict[str, frozenset[str]]:
+    """Human-GEM's Laplacian sets take minutes to cut, so its pathways stand in."""
+    return laplacian(source) if source in KEGG.values() else pathways(source)
+
+
 def analyse(source: str, table: pd.DataFrame, samples: pd.DataFrame, **options) -> ep.GeneRun:
-    sets = laplacian(source) if source in KEGG.values() else pathways(source)
     options |= {"network": network(source), "group": "group", "case": "b", "scale": "log"}
-    return ep.analyze_genes(table, samples, sets, **options)
+    return ep.analyze_genes(table, samples, default_sets(source), **options)
 
 
 def planted(trials: int = 20) -> None:
@@ -200,34 +209,45 @@ def planted(trials: int = 20) -> None:
         print(f"| {n} v {n}, {sds} SD | {cells} |", flush=True)
 
 
-def null_rate(source: str, n: int) -> None:
+def null_rate(title: str, source: str, splits: Iterable[Split], **options) -> None:
+    """The run's own steps, less the set tests, on which regions do not depend."""
+    options |= {"group": "group", "case": "b", "scale": "log"}
+    job = Job.of("genes", noise(source), None, None, network(source), options)
+    job, found = job.with_given_sets(default_sets(source)), 0
+    for table, samples in splits:
+        calls = call_genes(job, prepare(replace(job, table=table, samples=samples)))
+        regions = find_regions([Response("genes", calls.genes, calls.fit)], network(source))
+        found += len(regions.table) > 0
+    print(f"| {title} | {found} of {TRIALS} | {found / TRIALS:.1%} |", flush=True)
+
+
+def null_splits(source: str, n: int) -> Iterator[Split]:
     generator = np.random.default_rng(2027)
-    runs = (analyse(source, *null_split(noise(source), n, generator)) for _ in range(TRIALS))
-    found = sum(len(run.regions) > 0 for run in runs)
-    print(f"| {source}, {n} v {n} | {found} of {TRIALS} | {found / TRIALS:.1%} |", flush=True)
+    return (null_split(noise(source), n, generator) for _ in range(TRIALS))
 
 
 def null() -> None:
     for n, organism in product((2, 3, 5), ("hsa", "sce")):
-        null_rate(KEGG[organism], n)
+        null_rate(f"{organism}, {n} v {n}", KEGG[organism], null_splits(KEGG[organism], n))
 
 
 def other_nulls() -> None:
     """Interactions where both factors have large effects that only add up, and Human-GEM."""
-    yeast, generator, found = KEGG["sce"], np.random.default_rng(2027), 0
-    replicates = noise(yeast)
-    main_effects = [
-        contrast(name, yeast, laplacian)[0].genes["log2_fold_change"].reindex(replicates.index)
+    null_rate("Human-GEM, 3 v 3", MODELS["hsa"], null_splits(MODELS["hsa"], 3))
+    yeast = KEGG["sce"]
+    changes = {
+        name: contrast(name, yeast, laplacian)[0].genes["log2_fold_change"]
         for name in ("sce-nitrogen", "sce-no-oxygen-C")
-    ]
-    for _ in range(TRIALS):
-        table, samples = null_split(replicates, 6, generator)
-        samples["strain"] = ["wild type", "mutant"] * 6
+    }
+    main_effects = pd.DataFrame(changes).reindex(noise(yeast).index).fillna(0).to_numpy()
+
+    def with_main_effects(table: pd.DataFrame, samples: pd.DataFrame) -> Split:
+        samples = samples.assign(strain=["wild type", "mutant"] * 6)
         levels = np.array([samples["group"] == "b", samples["strain"] == "mutant"])
-        table = table + np.nan_to_num(np.column_stack(main_effects)) @ levels
-        found += len(analyse(yeast, table, samples, differs_by="strain").regions) > 0
-    print(f"| No interaction, 4 × 3 | {found} of {TRIALS} | {found / TRIALS:.1%} |", flush=True)
-    null_rate(MODELS["hsa"], 3)
+        return table + main_effects @ levels, samples
+
+    splits = starmap(with_main_effects, null_splits(yeast, 6))
+    null_rate("No interaction, 4 × 3", yeast, splits, differs_by="strain")
 
 
 if __name__ == "__main__":
