@@ -24,7 +24,7 @@ def test_parameters_take_their_default_or_a_stored_name():
 
 @given(st.text("<>&\"'/{}%ab ;", min_size=1))
 def test_a_query_stays_text_in_the_guide(text):
-    cypher = f"// {text}\nRETURN '<script>{text}'"
+    cypher = f"// {text}\n// <script>{text}\nRETURN 1 AS one"
     assert runnable(browser.guide([Query("odd", cypher)])) == [cypher]
 
 
