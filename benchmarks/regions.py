@@ -212,10 +212,11 @@ def planted(trials: int = 20) -> None:
 def null_rate(title: str, source: str, splits: Iterable[Split], **options) -> None:
     """The run's own steps, less the set tests, on which regions do not depend."""
     options |= {"group": "group", "case": "b", "scale": "log"}
-    job = Job.of("genes", noise(source), None, None, network(source), options)
-    job, found = job.with_given_sets(default_sets(source)), 0
+    found = 0
     for table, samples in splits:
-        calls = call_genes(job, prepare(replace(job, table=table, samples=samples)))
+        job = Job.of("genes", table, samples, None, network(source), options)
+        job = replace(job, sets=default_sets(source))
+        calls = call_genes(job, prepare(job))
         regions = find_regions([Response("genes", calls.genes, calls.fit)], network(source))
         found += len(regions.table) > 0
     print(f"| {title} | {found} of {TRIALS} | {found / TRIALS:.1%} |", flush=True)
