@@ -1,9 +1,8 @@
 """The files that people have, read as they were saved; and tables and sets written back."""
 
 from eigenpath.readers.experiment import Experiment, read_experiment, set_aside
-from eigenpath.readers.grid import Source
-from eigenpath.readers.joining import table_files
 from eigenpath.readers.lists import read_id_map, read_list, read_records
+from eigenpath.readers.parsing import Source
 from eigenpath.readers.ranking import Ranking, read_ranking
 from eigenpath.readers.sets import read_sets, write_sets
 from eigenpath.readers.writing import write_table
@@ -19,7 +18,6 @@ __all__ = [
     "read_records",
     "read_sets",
     "set_aside",
-    "table_files",
     "write_sets",
     "write_table",
 ]

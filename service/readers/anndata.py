@@ -12,8 +12,9 @@ from eigenpath.errors import InputError
 from eigenpath.readers.attributes import describe_samples
 from eigenpath.readers.cells import listing, texts
 from eigenpath.readers.documents import MAX_CELLS, check_limit
-from eigenpath.readers.grid import Grid, from_frame
+from eigenpath.readers.grid import Grid
 from eigenpath.readers.layout import Matrix
+from eigenpath.readers.parsing import from_frame
 from eigenpath.readers.replicates import are_counts, are_single_cells, merge_samples, sum_by_unit
 from eigenpath.readers.sheets import Classes, match_sheet
 

@@ -1,21 +1,68 @@
-"""The block of measurements among a table's columns, whichever way round the table is."""
+"""Which of a table's columns names its rows, and which are the block of measurements."""
 
+import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
+from eigenpath.errors import InputError
 from eigenpath.readers import headings
-from eigenpath.readers.grid import Grid, stem
+from eigenpath.readers.grid import Grid
 from eigenpath.readers.rows import spread
 
 _MOST_NUMBERS_AMONG_TEXT = 8
 
 
+def ids_first(grid: Grid) -> Grid:
+    """The first column names the rows, unless it plainly cannot and another can."""
+    if len(grid.header) < 3 or not len(grid.body):
+        return grid
+    first, counting = grid.header[0], grid.has_row_numbers()
+    if first in headings.ID and not counting:
+        return grid
+    cells, others = grid.text(0), range(1, len(grid.header))
+    serial = stem(first) != first and stem(first) in map(stem, grid.header[1:])
+    measured = grid.numeric[0] and (serial or not "".join(cells).isdecimal())
+    described = grid.numeric[0] and first in headings.ANNOTATION
+    words = [j for j in others if not grid.numeric[j] and grid.header[j] not in headings.GROUP]
+    # Vendors put their own numbering first, and the compound's name further on.
+    choices = [j for j in words if grid.header[j] in headings.COMPOUND]
+    if all(cells) and headings.are_feature_ids(cells):
+        choices = []
+    if counting or measured or described or _repeats(cells):
+        named = [j for j in others if grid.header[j] and grid.header[j] in headings.ID]
+        choices += [j for j in named + words if not _repeats(grid.text(j))]
+        # Where comparisons are stacked, the ids repeat too, but far less.
+        fewest = 0 if counting else 4 * len(set(cells))
+        choices += [j for j in named + words if len(set(grid.text(j))) > fewest]
+    if choices:
+        kept = others if counting else range(len(grid.header))
+        return grid.select([choices[0], *(j for j in kept if j != choices[0])])
+    if measured and first not in headings.PEAK:
+        raise InputError(
+            f"{grid.name} has no column of names: it starts with {first!r}, which holds "
+            "none. Save it with its row names, under a heading such as 'id'."
+        )
+    return grid
+
+
+def stem(name: str) -> str:
+    """A name without its numbers: replicates share one."""
+    return re.sub(r"\d+", "", name)
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return 2 * len(set(filled)) <= len(filled) or 10 * len(filled) < len(cells)
+
+
 def sample_columns(grid: Grid) -> list[int]:
     """The columns of measurements, if each column is a sample."""
+    if grid.fixed:
+        return list(range(grid.start, len(grid.header)))
     block = _block(grid, headings.ANNOTATION.__contains__, _unlike_samples)
     return [j for j in block if grid.header[j] not in headings.ANNOTATION]
 

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 
 from eigenpath.errors import InputError
-from eigenpath.readers import headings, layout
+from eigenpath.readers import block, headings, layout
 from eigenpath.readers.anndata import open_h5ad, read_anndata
 from eigenpath.readers.attributes import describe_samples, find_quality_controls
 from eigenpath.readers.cells import listing, text
+from eigenpath.readers.comparisons import is_results_table
 from eigenpath.readers.documents import Document, FilePath
-from eigenpath.readers.formats import TableFile, read_table
-from eigenpath.readers.grid import Grid, Source, distinct, parse
+from eigenpath.readers.formats import read_table
+from eigenpath.readers.grid import Grid, distinct
 from eigenpath.readers.joining import join_files, table_files
-from eigenpath.readers.ranking import is_results_table
+from eigenpath.readers.parsing import Source, parse
 from eigenpath.readers.sheets import SheetPairing, match_sheet, read_sheet
 
 _NAME_COLUMNS = 8  # sample names are sought in this many columns of text
@@ -61,23 +62,21 @@ def read_experiment(
     sheet = None if samples is None else read_sheet(samples)
     files = table_files(table)
     if len(files) > 1:
-        source = join_files([f for f in files if f not in table_files(samples)], worksheet)
+        grid = join_files([f for f in files if f not in table_files(samples)], worksheet)
     elif hasattr(table, "obs") and not isinstance(table, pd.DataFrame):
         return _to_experiment(read_anndata(table, sheet, wanted, replicate), "the AnnData")
     elif files and files[0].suffix.casefold() == ".h5ad":
         with open_h5ad(files[0]) as data:
             return _to_experiment(read_anndata(data, sheet, wanted, replicate), files[0].name)
     else:
-        source = read_table(files[0] if files else cast(Source, table), worksheet)
-    matrix, pairing = _lay_out(source, sheet if isinstance(sheet, Grid) else None, wanted)
-    described, notes = describe_samples(
-        matrix.samples, pairing or sheet, wanted, not source.attributes
-    )
+        grid = read_table(files[0] if files else cast(Source, table), worksheet)
+    matrix, pairing = _lay_out(grid, sheet if isinstance(sheet, Grid) else None, wanted)
+    described, notes = describe_samples(matrix.samples, pairing or sheet, wanted, not grid.fixed)
     if not described.index.is_unique:  # blanks and pooled samples often share one name
         numbered = distinct(described.index.tolist())
         described.index = described.index.where(~find_quality_controls(described), numbered)
-    matrix = replace(matrix, samples=described, notes=source.grid.notes + matrix.notes + notes)
-    return _to_experiment(matrix, source.grid.name, source.lookups)
+    matrix = replace(matrix, samples=described, notes=grid.notes + matrix.notes + notes)
+    return _to_experiment(matrix, grid.name, grid.lookups)
 
 
 def set_aside(experiment: Experiment, keep: Iterable[str | None] = ()) -> Experiment:
@@ -119,49 +118,53 @@ def _to_experiment(
 
 
 def _lay_out(
-    table: TableFile, sheet: Grid | None, wanted: set[str]
+    grid: Grid, sheet: Grid | None, wanted: set[str]
 ) -> tuple[layout.Matrix, SheetPairing | None]:
-    grid, fixed = table.grid, table.sample_start is not None
     if len(grid.header) < 2 or not len(grid.body):
         raise InputError(
             f"{grid.name} holds no measurements; it starts {listing(grid.header, 3)!r}. It "
             "needs a header and rows, in columns separated by tabs, commas or semicolons."
         )
-    if not fixed:
+    if not grid.fixed:
         if is_results_table(grid):
             raise InputError(
                 f"{grid.name} is a table of results ({listing(grid.header, 7)}), not of samples. "
                 "Add --ranked to use it, or give the measurements that it came from."
             )
         grid = layout.with_full_header(grid, wanted)
-    table = replace(table, grid=grid)
     pairing, column = None, None
     notes: list[str] = []
     if sheet:
-        candidates: dict[str | int, list[str]] = {"header": grid.header[table.sample_start or 1 :]}
-        candidates["samples"] = [grid.header[j] for j in layout.sample_like(table)]
-        # MaxQuant has several columns for each sample, and these are the ones to compare.
-        candidates["lfq"] = [name for name in grid.header if name.startswith("LFQ intensity")]
-        columns = range(0 if fixed else len(grid.header))
-        named = [
-            j for j in columns if not (j and grid.numeric[j]) or grid.header[j] in headings.SAMPLE
-        ]
-        candidates |= {j: grid.text(j) for j in named[:_NAME_COLUMNS]}
         try:
-            key, pairing = match_sheet(sheet, candidates, grid.name)
+            key, pairing = match_sheet(sheet, _sample_name_candidates(grid), grid.name)
         except InputError:
             layout.require_header(grid)  # the likelier cause, if the first row is numbers
             raise
         column = key if isinstance(key, int) else None
-    elif not fixed:
+    elif not grid.fixed:
         column, notes = layout.find_sample_column(grid, wanted)
     listed = pairing.pairs if pairing else None
     if column is None:
-        matrix = layout.samples_in_columns(table, listed)
+        matrix = layout.samples_in_columns(grid, listed)
     else:
         known = {heading.casefold() for heading in sheet.header} if sheet else set()
         matrix = layout.samples_in_rows(grid, column, listed, wanted | known)
     return replace(matrix, notes=notes + matrix.notes), pairing
+
+
+def _sample_name_candidates(grid: Grid) -> dict[str | int, list[str]]:
+    """Where a sheet's names may be: in a part of the header, or in a column, by its position."""
+    candidates: dict[str | int, list[str]] = {
+        "header": grid.header[grid.start if grid.fixed else 1 :],
+        "samples": [grid.header[j] for j in block.sample_columns(grid)],
+        # MaxQuant has several columns for each sample, and these are the ones to compare.
+        "lfq": [name for name in grid.header if name.startswith("LFQ intensity")],
+    }
+    if not grid.fixed:
+        columns = enumerate(grid.header)
+        named = [j for j, h in columns if j == 0 or not grid.numeric[j] or h in headings.SAMPLE]
+        candidates |= {j: grid.text(j) for j in named[:_NAME_COLUMNS]}
+    return candidates
 
 
 def _check(matrix: layout.Matrix, name: str) -> None:

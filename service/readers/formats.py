@@ -1,30 +1,24 @@
 """Formats that wrap a table: GCT, GEO series matrices, mwTab and mzTab-M; and CLS labels."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import pandas as pd
 
 from eigenpath.errors import InputError
+from eigenpath.readers.block import ids_first
 from eigenpath.readers.cells import listing
 from eigenpath.readers.documents import Document, read_document
-from eigenpath.readers.grid import Grid, Source, from_frame, parse
+from eigenpath.readers.grid import Grid
+from eigenpath.readers.parsing import Source, from_frame, parse
 from eigenpath.readers.rows import find_separator, split
 
-
-@dataclass(frozen=True)
-class TableFile:
-    """A grid, and what its format says about it."""
-
-    grid: Grid
-    sample_start: int | None = None  # where the format fixes it: this column on are the samples
-    attributes: dict[str, dict[str, str]] = field(default_factory=dict)  # name: sample: value
-    lookups: tuple[Document, ...] = ()  # other tables in the file that may describe the features
+_Attributes = dict[str, dict[str, str]]  # name: sample: value
 
 
-def read_table(source: Source, worksheet: str | None) -> TableFile:
+def read_table(source: Source, worksheet: str | None) -> Grid:
     if isinstance(source, pd.DataFrame):
-        return TableFile(from_frame(source, numbers=True))
+        return from_frame(source, numbers=True)
     document = read_document(source, worksheet)
     top = [line.lstrip('" ') for line in document.lines[:200] if line.strip()]
     if re.match(r"#1\.[23]\b", top[0]):
@@ -36,10 +30,18 @@ def read_table(source: Source, worksheet: str | None) -> TableFile:
     if any(re.match(r"MTD\s+mzTab-version", line) for line in top):
         return _mztab(document)
     document.refuse_rivals()
-    return TableFile(parse(document, numbers=True), lookups=document.others)
+    return replace(parse(document, numbers=True), lookups=document.others)
 
 
-def _gct(document: Document) -> TableFile:
+def _with_samples(grid: Grid, start: int, attributes: _Attributes) -> Grid:
+    """The columns from `start` on are the samples, and their attributes become rows above them."""
+    rows = list(grid.subheaders)
+    for name, values in attributes.items():
+        rows.append([name, *(values.get(sample, "") for sample in grid.header[1:])])
+    return replace(grid, subheaders=rows, start=start, fixed=True)
+
+
+def _gct(document: Document) -> Grid:
     """Line 2 counts rows and samples, and in version 1.3 also the fields that describe each."""
     filled = [i for i, line in enumerate(document.lines[:50]) if re.search(r"\w", line)]
     counts = re.findall(r"\d+", document.lines[filled[1]]) if len(filled) > 3 else []
@@ -58,7 +60,7 @@ def _gct(document: Document) -> TableFile:
             "Copy it again if it was cut short, or correct its line 2."
         )
     attributes = {row[0]: dict(zip(header[start:], row[start:], strict=False)) for row in fields}
-    return TableFile(grid, start, attributes)
+    return _with_samples(grid, start, attributes)
 
 
 def _blank(lines: list[str], start: int, count: int) -> list[str]:
@@ -77,7 +79,7 @@ def _section(document: Document, begin: str, end: str) -> Document | None:
     raise InputError(f"{document.name} stops in the middle of its table. Download it again.")
 
 
-def _series_matrix(document: Document) -> TableFile:
+def _series_matrix(document: Document) -> Grid:
     section = _section(document, "!series_matrix_table_begin", "!series_matrix_table_end")
     if section is None or len(section.lines) < 2:
         raise InputError(
@@ -86,7 +88,7 @@ def _series_matrix(document: Document) -> TableFile:
         )
     grid = parse(section, numbers=True)
     separator = find_separator(section.lines)
-    attributes: dict[str, dict[str, str]] = {}
+    attributes: _Attributes = {}
     for line in document.lines[: section.first_line - document.first_line]:
         key, *cells = split(line, separator)
         for sample, cell in zip(grid.header[1:], cells, strict=False):
@@ -97,17 +99,17 @@ def _series_matrix(document: Document) -> TableFile:
                 attributes.setdefault(name.strip(), {}).setdefault(sample, value.strip())
             elif key in ("!Sample_title", "!Sample_source_name_ch1"):
                 attributes.setdefault(key.split("_")[1], {})[sample] = cell
-    return TableFile(grid, 1, attributes)
+    return _with_samples(grid, 1, attributes)
 
 
-def _mwtab(document: Document) -> TableFile:
+def _mwtab(document: Document) -> Grid:
     block = "(MS_METABOLITE|NMR_METABOLITE|NMR_BINNED)_DATA"
     section = _section(document, f"{block}_START", f"{block}_END")
     if section is None or len(section.lines) < 2:
         raise InputError(
             f"{document.name} holds no table of metabolites. Use the study's results file."
         )
-    attributes: dict[str, dict[str, str]] = {}
+    attributes: _Attributes = {}
     for line in document.lines:
         if line.startswith("SUBJECT_SAMPLE_FACTORS"):
             _, subject, sample, factors, extra = [*split(line), "", "", "", ""][:5]
@@ -119,10 +121,11 @@ def _mwtab(document: Document) -> TableFile:
     if section.lines[1].startswith("Factors"):
         section = replace(section, lines=_blank(section.lines, 1, 1))
     lookup = _section(document, "METABOLITES_START", "METABOLITES_END")
-    return TableFile(parse(section, numbers=True), 1, attributes, (lookup,) if lookup else ())
+    grid = replace(parse(section, numbers=True), lookups=(lookup,) if lookup else ())
+    return _with_samples(grid, 1, attributes)
 
 
-def _mztab(document: Document) -> TableFile:
+def _mztab(document: Document) -> Grid:
     """The summary's (SML) abundances by assay; metadata (MTD) names the assays and groups them."""
     lines = [line if line.startswith(("SMH", "SML")) else "" for line in document.lines]
     if not any(line.startswith("SML") for line in lines):
@@ -131,16 +134,16 @@ def _mztab(document: Document) -> TableFile:
     facts = dict([*split(line), "", ""][1:3] for line in document.lines if line.startswith("MTD"))
     assays = [j for j, name in enumerate(grid.header) if name.startswith("abundance_assay")]
     described = [j for j, name in enumerate(grid.header) if j and not name.startswith("abundance")]
-    grid = grid.select(described + assays).ids_first()
+    grid = ids_first(grid.select(described + assays))
     keys = [name.removeprefix("abundance_") for name in grid.header[len(described) :]]
     names = {key: facts.get(key) or key for key in keys}
-    attributes: dict[str, dict[str, str]] = {"group": {}, "sample": {}}
+    attributes: _Attributes = {"group": {}, "sample": {}}
     for key, name in names.items():
         attributes["sample"][name] = facts.get(facts.get(f"{key}-sample_ref", ""), "")
         groups = [fact for fact in facts if fact.endswith("-assay_refs") and key in facts[fact]]
         attributes["group"][name] = " ".join(facts.get(g.split("-")[0], g) for g in groups)
     header = grid.header[: len(described)] + list(names.values())
-    return TableFile(replace(grid, header=header), len(described), attributes)
+    return _with_samples(replace(grid, header=header), len(described), attributes)
 
 
 def read_classes(document: Document) -> dict[str, list[str]] | None:

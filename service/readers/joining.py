@@ -12,9 +12,9 @@ from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import listing
 from eigenpath.readers.documents import MAX_CELLS, check_limit, read_document
-from eigenpath.readers.formats import TableFile
-from eigenpath.readers.grid import from_frame, parse
+from eigenpath.readers.grid import Grid
 from eigenpath.readers.numbers import is_number
+from eigenpath.readers.parsing import from_frame, parse
 
 
 def table_files(table: object) -> list[Path]:
@@ -31,7 +31,7 @@ def table_files(table: object) -> list[Path]:
     raise InputError(f"The folder {table} holds no files. Name each sample's file.")
 
 
-def join_files(files: Sequence[Path], worksheet: str | None) -> TableFile:
+def join_files(files: Sequence[Path], worksheet: str | None) -> Grid:
     """A table with a column for each file, named by what tells its path from the others."""
     columns, kinds = [], {}
     for file in files:
@@ -46,7 +46,7 @@ def join_files(files: Sequence[Path], worksheet: str | None) -> TableFile:
     notes = [f"Joined {len(files)} files by their ids, taking {kind} of each."]
     if len(table) > min(map(len, columns)):
         notes.append("Some files lack ids that others have. Those values count as missing.")
-    return TableFile(replace(from_frame(table, "the joined files"), notes=notes), 1)
+    return replace(from_frame(table, "the joined files"), notes=notes, fixed=True)
 
 
 def _read_sample(file: Path, worksheet: str | None) -> "tuple[pd.Series[float], str]":
@@ -55,8 +55,7 @@ def _read_sample(file: Path, worksheet: str | None) -> "tuple[pd.Series[float], 
     if len(grid.header) > 1 and all(map(is_number, grid.header[1:])):
         grid = grid.headless(["id"] + [""] * (len(grid.header) - 1))
     ids = grid.text(0)
-    numeric = [j for j in range(1, len(grid.header)) if grid.numeric[j]]
-    columns = [j for j in numeric if grid.header[j] not in headings.ANNOTATION]
+    columns = [j for j in grid.numeric_columns if grid.header[j] not in headings.ANNOTATION]
     kind = "the one column of values"
     if reads := [j for j in columns if grid.header[j] in headings.READS]:
         columns, kind = reads, f"the column {grid.header[reads[0]]!r}"

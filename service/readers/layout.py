@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
-from eigenpath.readers.block import feature_columns, sample_columns
+from eigenpath.readers.block import feature_columns, ids_first, sample_columns, stem
 from eigenpath.readers.cells import listing, texts
-from eigenpath.readers.formats import TableFile
-from eigenpath.readers.grid import Grid, distinct, stem
+from eigenpath.readers.grid import Grid, distinct
 from eigenpath.readers.numbers import is_missing, is_number
 from eigenpath.readers.rows import corner
 
@@ -33,11 +32,11 @@ def with_full_header(grid: Grid, wanted: Collection[str]) -> Grid:
     Where the table's corner is empty, the labels stand at its edge, and the block starts beyond.
     """
     edge = max(map(corner, [grid.header, *grid.subheaders[:1]]))
-    grid = _with_attribute_rows(grid.ids_first() if edge < 2 else grid, wanted)
+    grid = _with_attribute_rows(ids_first(grid) if edge < 2 else grid, wanted)
     if not grid.subheaders:
         return grid
     rows = [grid.header, *grid.subheaders]
-    start = next((j for j in range(max(edge, 1), len(grid.header)) if grid.numeric[j]), 1)
+    start = next((j for j in grid.numeric_columns if j >= edge), 1)
     labelled = any(r[edge] in headings.ATTRIBUTE or r[edge] in headings.ANNOTATION for r in rows)
     if start == edge and labelled:
         start += 1
@@ -58,7 +57,7 @@ def with_full_header(grid: Grid, wanted: Collection[str]) -> Grid:
     others = [row for row in rows if row[start:] != top[start:] and any(row[start:])]
     subheaders = [[re.split(r"\s{3,}", row[edge])[0], *row[1:]] for row in others]
     grid = replace(grid, header=header, subheaders=subheaders, start=start if edge else 1)
-    return grid.select(range(stop)).ids_first()
+    return ids_first(grid.select(range(stop)))
 
 
 def _with_attribute_rows(grid: Grid, wanted: Collection[str]) -> Grid:
@@ -86,7 +85,7 @@ def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None,
     if names and max(names.values()) > 0.8 * len(grid.body):  # QC samples may share a name
         return max(names, key=names.__getitem__), []
     labels = grid.text(0)
-    measured = [h for h, numeric in zip(rest, grid.numeric[1:], strict=True) if numeric]
+    measured = [grid.header[j] for j in grid.numeric_columns]
     if grid.subheaders or headings.are_feature_ids(labels):
         return None, []
     described = any(headings.ATTRIBUTE.has_word_of(h) and h not in headings.GROUP for h in rest)
@@ -105,7 +104,7 @@ def find_sample_column(grid: Grid, wanted: Collection[str]) -> tuple[int | None,
 
 def require_header(grid: Grid) -> None:
     """Call this where numbers in the first row are not known to be the samples' names."""
-    measured = [h for h, numeric in zip(grid.header[1:], grid.numeric[1:], strict=True) if numeric]
+    measured = [grid.header[j] for j in grid.numeric_columns]
     if grid.header[0] not in headings.ID and measured and all(map(is_number, measured)):
         raise InputError(
             f"{grid.name} has no header: its first row is {listing(grid.header, 4)}. Add a row "
@@ -125,31 +124,19 @@ def _is_grouping(grid: Grid, column: int) -> bool:
     return 2 <= len(set(grid.text(column))) <= len(grid.body) / 2
 
 
-def sample_like(table: TableFile) -> list[int]:
-    """The columns that are samples, unless a sheet says otherwise."""
-    grid = table.grid
-    if table.sample_start is not None:
-        return list(range(table.sample_start, len(grid.header)))
-    return sample_columns(grid)
-
-
-def samples_in_columns(table: TableFile, listed: Collection[str] | None) -> Matrix:
+def samples_in_columns(grid: Grid, listed: Collection[str] | None) -> Matrix:
     """`listed` are the samples that a sheet names."""
-    grid, notes = table.grid, []
-    others = range(1, len(grid.header))
-    found = sample_like(table)
-    numeric = {j for j in others if grid.numeric[j]}
-    if listed is None and table.sample_start is None and (rest := sorted(numeric - set(found))):
+    others, found, notes = range(1, len(grid.header)), sample_columns(grid), []
+    rest = sorted(set(grid.numeric_columns) - set(found))
+    if rest and listed is None and not grid.fixed:
         names = listing((grid.header[j] for j in rest), 10)
         notes.append(f"Read as annotations, not samples: {names}.")
     columns = found if listed is None else [j for j in others if grid.header[j] in listed]
     used, features = set(columns), grid.text(0)
     samples = [grid.header[j] for j in columns]
     attributes = {row[0]: [row[j] for j in columns] for row in grid.subheaders}
-    if attributes:
+    if attributes and not grid.fixed:
         notes.append(f"Read as sample attributes: the rows {listing(attributes, quote=True)}.")
-    for name, values in table.attributes.items():
-        attributes[name] = [values.get(sample, "") for sample in samples]
     return Matrix(
         grid.numbers(columns, features),
         features,

@@ -12,7 +12,8 @@ from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import identifiers
 from eigenpath.readers.documents import FilePath, read_document
-from eigenpath.readers.grid import Grid, Source, read_grid
+from eigenpath.readers.grid import Grid
+from eigenpath.readers.parsing import Source, read_grid
 from eigenpath.readers.rows import split
 
 _ID_SHAPED = re.compile(r"\d{3}|^\d+$")

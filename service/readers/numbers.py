@@ -47,6 +47,10 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     return sum(1 if is_number(cell) or _FAILED.match(cell) else -1 for cell in filled) > 0
 
 
+def numbers_or_gaps(cells: Sequence[str]) -> bool:
+    return mostly_numbers(cells) or all(map(is_missing, cells))
+
+
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that these cells show: "" if they use none, None if they leave it open.
 

@@ -3,19 +3,19 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeVar
 
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import join, listing, texts
 from eigenpath.readers.documents import MAX_CELLS, Document, check_limit
-from eigenpath.readers.numbers import is_missing, is_number
+from eigenpath.readers.numbers import is_missing, is_number, mostly_numbers, numbers_or_gaps
 
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
-MOST_HEAD_ROWS = 60
+_MOST_HEAD_ROWS = 60
 _Item = TypeVar("_Item")
 
 
@@ -151,9 +151,9 @@ def _find_header(lines: list[str], separator: str, width: int, name: str) -> tup
         filled = sum(map(bool, cells))
         one_short = len(cells) == filled == width - 1 and width - 1 in used
         spanning = len(cells) > max(used, default=0) and 2 * (filled + (not cells[0])) > len(used)
-        if len(cells) == width and _is_above_header(
-            cells, lines[i + 1 : i + MOST_HEAD_ROWS], separator
-        ):
+        following = (split(line, separator) for line in lines[i + 1 : i + _MOST_HEAD_ROWS])
+        fills_the_rest = corner(cells) >= 2 and 2 * filled > width - corner(cells) + 1
+        if len(cells) == width and fills_the_rest and _rows_in_corner(cells, following):
             return i, cells
         if not (one_short or spanning):
             continue
@@ -181,21 +181,39 @@ def corner(cells: Sequence[str]) -> int:
     return next((j for j, cell in enumerate(cells) if cell), 0)
 
 
-def _is_above_header(cells: list[str], below: list[str], separator: str) -> bool:
-    """Whether this row describes the samples, from the right of an empty corner."""
-    width = corner(cells)
-    if width < 2 or 2 * sum(map(bool, cells)) <= len(cells) - width + 1:
-        return False
-    rows = (split(line, separator) for line in below)
-    return names_columns(next((row for row in rows if any(row[:width])), []), width)
+def _rows_in_corner(first: list[str], following: Iterable[list[str]]) -> list[list[str]]:
+    """The rows under `first`'s empty corner, down to the headings of the columns there; or none."""
+    width, rows = corner(first), []
+    for row in following:
+        rows.append(row)
+        if cells := [cell for cell in row[:width] if cell]:
+            known = any(cell in headings.ID or cell in headings.ANNOTATION for cell in cells)
+            return rows if known and not any(map(is_number, cells)) else []
+    return []
 
 
-def names_columns(cells: Sequence[str], width: int) -> bool:
-    """Whether the first `width` cells are the headings of the columns that describe features."""
-    known = any(
-        cell and (cell in headings.ID or cell in headings.ANNOTATION) for cell in cells[:width]
-    )
-    return known and not any(map(is_number, cells[:width]))
+def find_subheaders(
+    header: list[str], top: Iterable[list[str]], sample: list[list[str]]
+) -> list[list[str]]:
+    """The rows between the first one and the block of numbers.
+
+    They have only words where the last rows have numbers, or leave the table's corner empty.
+    """
+    bottom = sample[: (len(sample) + 1) // 2]
+    columns = [
+        j for j, cells in enumerate(zip(*bottom, strict=False)) if j and mostly_numbers(cells)
+    ]
+    top = list(islice(top, _MOST_HEAD_ROWS))
+    found = _rows_in_corner(header, top)
+    for row in top[len(found) :]:
+        cells = [row[j] for j in columns]
+        data = any(map(is_number, cells)) or numbers_or_gaps(cells)
+        width = corner(found[0]) if found and header[0] else 0
+        in_corner = 2 * sum(map(bool, row[:width])) < width - 1
+        if (data and not in_corner) or len(columns) < 2:
+            break
+        found.append(row)
+    return found
 
 
 def _is_title(first: str, first_below: str) -> bool:

@@ -8,8 +8,8 @@ from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import enquote, identifiers, inert, join, listing, quoted, text
 from eigenpath.readers.documents import Document, FilePath, read_bytes, to_document
-from eigenpath.readers.grid import parse
 from eigenpath.readers.lists import starts_with_ids
+from eigenpath.readers.parsing import parse
 from eigenpath.readers.rows import split
 from eigenpath.readers.writing import write_text
 

@@ -12,8 +12,9 @@ from eigenpath.readers import headings
 from eigenpath.readers.cells import listing
 from eigenpath.readers.documents import read_document
 from eigenpath.readers.formats import read_classes
-from eigenpath.readers.grid import Grid, Source, from_frame, parse
+from eigenpath.readers.grid import Grid
 from eigenpath.readers.names import pair_names, pair_parts
+from eigenpath.readers.parsing import Source, from_frame, parse
 from eigenpath.readers.replicates import merge_samples
 
 PairNames = Callable[[Sequence[str], Sequence[str]], dict[str, str]]
