@@ -25,7 +25,7 @@ class _Standing(NamedTuple):
     """Against random sets of its size."""
 
 
-def tested_sets(job: Job, calls: GeneCalls, resamples: int = 0) -> pd.DataFrame:
+def tested_sets(job: Job, calls: GeneCalls) -> pd.DataFrame:
     """A set leads if it has changed, and stands out from random sets of its size.
 
     Rotation is exact, but blind to a response that is smaller than the noise that all genes share.
