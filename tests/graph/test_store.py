@@ -110,9 +110,12 @@ def test_given_sets_come_and_go_with_their_runs(graph, analyze, inputs, network)
     run = analyze(
         "own", table, sets={"sterols": ["NEW1", "erg7", "ERG11", "ERG9"]}, network=network
     )
-    assert (
-        {"NEW1", "ERG11"} <= set(graph.query("drivers", run="own")["id"]) == set(run.drivers.index)
+    assert "ERG11" in set(graph.query("drivers", run="own")["id"]) == set(run.drivers.index)
+    members = graph.query(
+        "MATCH (run:Run {name: 'own'})-[:SCORED]->()<-[:MEMBER_OF]-(gene)<-[:MEASURED]-(run) "
+        "RETURN gene.id AS id"
     )
+    assert set(members["id"]) == {"NEW1", "ERG7", "ERG11", "ERG9"}
     assert_same_run(graph.run("own"), run)
     graph.delete_run("own")
     assert size(graph) == before
