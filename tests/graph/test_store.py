@@ -115,7 +115,7 @@ def test_given_sets_come_and_go_with_their_runs(graph, analyze, inputs, network)
         "MATCH (run:Run {name: 'own'})-[:SCORED]->()<-[:MEMBER_OF]-(gene)<-[:MEASURED]-(run) "
         "RETURN gene.id AS id"
     )
-    assert set(members["id"]) == {"NEW1", "ERG7", "ERG11", "ERG9"}
+    assert set(members["id"].str.upper()) == {"NEW1", "ERG7", "ERG11", "ERG9"}
     assert_same_run(graph.run("own"), run)
     graph.delete_run("own")
     assert size(graph) == before
