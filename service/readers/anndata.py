@@ -111,9 +111,8 @@ def _sum_in_blocks(matrix: Any, unit: Any, units: int) -> Any:
     height, width = matrix.shape
     if getattr(matrix, "format", None) == "csc":
         step = max(1, _BLOCK // height)
-        return np.hstack(
-            [sum_by_unit(matrix[:, j : j + step], unit) for j in range(0, width, step)]
-        )
+        blocks = [sum_by_unit(matrix[:, j : j + step], unit) for j in range(0, width, step)]
+        return np.hstack(blocks)
     sums, step = np.zeros((units, width)), max(1, _BLOCK // width)
     for i in range(0, height, step):
         present, within = np.unique(unit[i : i + step], return_inverse=True)

@@ -42,9 +42,8 @@ def _overlay(own: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
 
 def _find_group(described: pd.DataFrame, wanted: set[str], in_table: bool) -> str | None:
     """With no column called "group": the one that plainly holds the groups, if any does."""
-    if wanted - {"group"} and "group" not in wanted:
-        return None
-    if any(name.casefold() == "group" for name in described.columns):
+    unneeded = wanted and "group" not in wanted
+    if unneeded or any(name.casefold() == "group" for name in described.columns):
         return None
     varying = [c for c in described.columns if 1 < described[c].nunique() < len(described)]
     varying = [name for name in varying if name != "source" and name not in headings.SAMPLE]
@@ -69,13 +68,11 @@ def find_quality_controls(
     flags = sheet.isin([label for label in labels if label.casefold() not in kept])
     columns = [name for name in sheet.columns if name.casefold() == "group"]
     groups = sheet[columns[0]].to_numpy() if columns else np.full(len(sheet), "")
-    named = (groups == "") & np.array(
-        [headings.QUALITY.has_word_of(name) for name in sheet.index], bool
-    )
+    named = np.array([headings.QUALITY.has_word_of(name) for name in sheet.index], bool)
+    named &= groups == ""
     quality = flags.loc[:, flags.mean() < 0.5].to_numpy(bool).any(axis=1) | named
-    if 2 * quality.sum() >= len(sheet) or len(set(groups[~quality])) == 1 < len(
-        set(groups[~named])
-    ):
+    leaves_one_group = len(set(groups[~quality])) == 1 and len(set(groups[~named])) > 1
+    if 2 * quality.sum() >= len(sheet) or leaves_one_group:
         return np.zeros(len(sheet), dtype=bool)
     return np.asarray(quality)
 

@@ -84,7 +84,7 @@ def _block(
     that are unlike those of the block's middle. One stays if it is named as others are ("WT1"),
     or if the rows above describe it.
     """
-    block = [j for j in range(grid.start, len(grid.header)) if grid.numeric[j]]
+    block = [j for j in grid.numeric_columns if j >= grid.start]
     stems = [stem(heading) for heading in grid.header]
     counts = Counter(stems[j] for j in block)
     for text in (j for j in range(grid.start, len(grid.header)) if not grid.numeric[j]):

@@ -115,19 +115,13 @@ def _worksheets(content: bytes, name: str) -> list[Document]:
         if content.startswith(_ZIP):
             _check_unpacked_size(content, name)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            sheets = {
-                title: book.get_sheet_by_name(title, load_merged_cells=False)
-                for title in book.sheet_names
-            }
-            return [
-                Document(
-                    f"worksheet {title!r} of {name}",
-                    [join(map(text, row)) for row in sheet.to_python()],
-                    first_line=sheet.start[0] + 1 if sheet.start else 1,
-                    worksheet=title,
-                )
-                for title, sheet in sheets.items()
-            ]
+            documents = []
+            for title in book.sheet_names:
+                sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+                lines = [join(map(text, row)) for row in sheet.to_python()]
+                first = sheet.start[0] + 1 if sheet.start else 1
+                documents.append(Document(f"worksheet {title!r} of {name}", lines, first, title))
+            return documents
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise InputError(
             f"{name} is not a readable workbook. If it is a zip archive, unpack it; "
@@ -138,9 +132,8 @@ def _worksheets(content: bytes, name: str) -> list[Document]:
 def _check_unpacked_size(content: bytes, name: str) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
-        check_limit(
-            name, sum(p.file_size for p in parts), MAX_WORKBOOK_BYTES, "bytes when unpacked"
-        )
+        size = sum(part.file_size for part in parts)
+        check_limit(name, size, MAX_WORKBOOK_BYTES, "bytes when unpacked")
         # A worksheet is held as a full rectangle, so one stray far cell could exhaust memory.
         for part in (part for part in parts if "worksheets/" in part.filename):
             height, last = 0, b""
@@ -163,7 +156,7 @@ def _choose(sheets: list[Document], wanted: str | None, name: str) -> Document:
             return replace(chosen, others=tuple(others))
     raise InputError(
         f"{name} has no table in a worksheet {wanted!r}. "
-        f"Choose from {listing((repr(sheet.worksheet) for sheet in tables), 20)}."
+        f"Choose from {listing((sheet.worksheet for sheet in tables), 20, quote=True)}."
     )
 
 

@@ -1,4 +1,4 @@
-"""Formats that wrap a table: GCT, GEO series matrices, mwTab and mzTab-M; and CLS labels."""
+"""Formats that wrap a table: GCT, GEO series matrices, mwTab and mzTab-M."""
 
 import re
 from dataclasses import replace
@@ -7,7 +7,6 @@ import pandas as pd
 
 from eigenpath.errors import InputError
 from eigenpath.readers.block import ids_first
-from eigenpath.readers.cells import listing
 from eigenpath.readers.documents import Document, read_document
 from eigenpath.readers.grid import Grid
 from eigenpath.readers.parsing import Source, from_frame, parse
@@ -52,7 +51,8 @@ def _gct(document: Document) -> Grid:
     separator = find_separator(table.lines)
     header, *fields = (split(line, separator) for line in table.lines[: 1 + sample_fields])
     start = 1 + row_fields
-    grid = parse(replace(table, lines=_blank(table.lines, 1, sample_fields)), numbers=True)
+    table.lines[1 : 1 + len(fields)] = [""] * len(fields)  # blanked, so lines keep their numbers
+    grid = parse(table, numbers=True)
     if (len(grid.body), len(grid.header) - start) != (height, width):
         raise InputError(
             f"{document.name} declares {height:,} rows and {width} samples, but holds "
@@ -61,11 +61,6 @@ def _gct(document: Document) -> Grid:
         )
     attributes = {row[0]: dict(zip(header[start:], row[start:], strict=False)) for row in fields}
     return _with_samples(grid, start, attributes)
-
-
-def _blank(lines: list[str], start: int, count: int) -> list[str]:
-    """Hide some lines from the parser, keeping the numbers of the rest."""
-    return lines[:start] + [""] * min(count, len(lines)) + lines[start + count :]
 
 
 def _section(document: Document, begin: str, end: str) -> Document | None:
@@ -119,7 +114,7 @@ def _mwtab(document: Document) -> Grid:
                 if value.strip():
                     attributes.setdefault(name.strip(), {})[sample] = value.strip()
     if section.lines[1].startswith("Factors"):
-        section = replace(section, lines=_blank(section.lines, 1, 1))
+        section.lines[1] = ""  # the same attributes again, all in one cell
     lookup = _section(document, "METABOLITES_START", "METABOLITES_END")
     grid = replace(parse(section, numbers=True), lookups=(lookup,) if lookup else ())
     return _with_samples(grid, 1, attributes)
@@ -144,32 +139,3 @@ def _mztab(document: Document) -> Grid:
         attributes["group"][name] = " ".join(facts.get(g.split("-")[0], g) for g in groups)
     header = grid.header[: len(described)] + list(names.values())
     return _with_samples(replace(grid, header=header), len(described), attributes)
-
-
-def read_classes(document: Document) -> dict[str, list[str]] | None:
-    """The columns that a CLS file gives, in the table's order; None for any other file."""
-    lines = [line.strip(' \t,;"') for line in document.lines[:10_000]]
-    lines = [line for line in lines if line]
-    if lines and lines[0].casefold() == "#numeric":
-        profiles = (profile.partition("\n") for profile in "\n".join(lines[1:]).split("#")[1:])
-        return {name.strip(): values.split() for name, _, values in profiles}
-    if len(lines) < 3 or not re.fullmatch(r"\d+\s+\d+\s+1", lines[0]) or lines[1][0] != "#":
-        return None
-    size, count, _ = map(int, lines[0].split())
-    names, labels = lines[1][1:].split(), " ".join(lines[2:]).split()
-    seen = list(dict.fromkeys(labels))
-    if (len(labels), len(names), len(seen)) != (size, count, count):
-        raise InputError(
-            f"{document.name} declares {size} samples in {count} classes, but names {len(names)} "
-            f"classes and has {len(labels)} labels of {len(seen)} kinds. Make these agree."
-        )
-    by_name = {name.casefold(): name for name in names}
-    if any(label.casefold() in by_name for label in seen):
-        return {"group": [x if x in names else by_name.get(x.casefold(), x) for x in labels]}
-    if set(seen) == set(map(str, range(count))) and seen != sorted(seen, key=int):
-        # GSEA names the classes in order of appearance, GenePattern by their numbers.
-        raise InputError(
-            f"In {document.name} the first label is {seen[0]}, and programs disagree on which of "
-            f"{listing(names)} that is. Write the class names in place of the numbers."
-        )
-    return {"group": [names[seen.index(label)] for label in labels]}

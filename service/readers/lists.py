@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -57,12 +56,12 @@ def read_list(source: FilePath | Iterable[object]) -> list[str]:
             raise InputError("Expected a list of names. Give one column of the DataFrame.")
         return [name for name in identifiers(source) if name]
     document = read_document(source)
-    names = []
+    lines, names = document.lines, []
     # R and pandas save a list under a heading, with a number before each name.
-    counted = [_COUNTED.match(line) for line in document.lines[1:]]
-    if all(counted) and _R_HEADING.match(document.lines[0]):
-        document = replace(document, lines=["", *(match[1] for match in counted if match)])
-    for number, line in enumerate(document.lines, document.first_line):
+    counted = [_COUNTED.match(line) for line in lines[1:]]
+    if all(counted) and _R_HEADING.match(lines[0]):
+        lines = ["", *(match[1] for match in counted if match)]
+    for number, line in enumerate(lines, document.first_line):
         line = line.strip().rstrip(",;")
         if line.startswith("#"):
             continue

@@ -99,9 +99,8 @@ def to_numbers(
         examples = [
             f"{cells[codes[i, j]]!r} in row {rows[i]}, column {headings[j]}" for i, j in at[:3]
         ]
-        return "; ".join(listing([place]) for place in examples) + (
-            f"; and {len(at) - 3:,} more" if len(at) > 3 else ""
-        )
+        more = f"; and {len(at) - 3:,} more" if len(at) > 3 else ""
+        return "; ".join(listing([place]) for place in examples) + more
 
     mark = mark or decimal_mark(words + texts(values[:100, ~as_text][:, :100].ravel()))
     if mark is None:

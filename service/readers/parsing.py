@@ -1,10 +1,8 @@
 """Files and DataFrames as grids."""
 
 import io
-import os
 import re
 import warnings
-from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -12,12 +10,12 @@ import pandas as pd
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import listing, text, texts
-from eigenpath.readers.documents import Document, read_document
+from eigenpath.readers.documents import Document, FilePath, read_document
 from eigenpath.readers.grid import Grid, holds_numbers
 from eigenpath.readers.numbers import decimal_mark, numbers_or_gaps
 from eigenpath.readers.rows import Rows, find_rows, find_subheaders, split, spread
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source = FilePath | pd.DataFrame
 
 _SAMPLED_CELLS = 2000
 _PADDED_ID = re.compile(r"0\d+")  # as a number, it would lose its leading zeros
@@ -74,8 +72,8 @@ def from_frame(frame: pd.DataFrame, name: str = "the table", *, numbers: bool = 
         body = pd.concat([pd.Series(frame.index, name=0), body], axis=1)
     elif numbers:
         body = body.dropna(how="all")  # a worksheet's blank rows
-    subheaders = []
-    if numbers and (body.dtypes.iloc[1:].map(attrgetter("kind")) == "O").mean() > 0.5:
+    subheaders, kinds = [], [dtype.kind for dtype in body.dtypes.iloc[1:]]
+    if numbers and 2 * kinds.count("O") > len(kinds):  # mostly text
         sample = [texts(body.iloc[i]) for i in spread(range(len(body))[::-1], 20)]
         top = (texts(body.iloc[i]) for i in range(len(body) - 1))
         subheaders = find_subheaders(header, top, sample)

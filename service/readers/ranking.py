@@ -154,7 +154,8 @@ def _score(grid: Grid, columns: dict[str, _Column]) -> tuple[_Column, list[str]]
             strength = -np.log10(p.to_numpy(np.float64))
         if (zero := np.isinf(strength)).any():
             strength[zero] = np.nanmax(strength[~zero]) + 1
-            notes = [f"Ranked just beyond all others, as {p.name} is 0: {listing(p.index[zero])}."]
+            rows = listing(p.index[zero])
+            notes.append(f"Ranked just beyond all others, as {p.name} is 0: {rows}.")
         strength *= np.sign(change.to_numpy(np.float64))
         return pd.Series(strength, p.index, name=f"signed -log10 {kind}"), notes
     score = columns.get("score") if statistic is None else statistic

@@ -27,9 +27,8 @@ def merge_samples(
     alone = np.where(sheet[keys[0]] == "", np.arange(len(sheet)), -1)
     unit = sheet.groupby([alone, *(sheet[key].to_numpy() for key in keys)], sort=False).ngroup()
     agreed = sheet.groupby(unit.to_numpy()).nunique() <= 1
-    return np.asarray(unit, dtype=np.intp), sheet[~unit.duplicated().to_numpy()].where(
-        agreed.to_numpy(), ""
-    )
+    firsts = sheet[~unit.duplicated().to_numpy()]
+    return np.asarray(unit, dtype=np.intp), firsts.where(agreed.to_numpy(), "")
 
 
 def sum_by_unit(values: Any, unit: NDArray[np.intp]) -> NDArray[np.float64]:

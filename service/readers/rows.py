@@ -65,7 +65,8 @@ def find_rows(document: Document) -> Rows:
     separator = find_separator(document.lines)
     lines = document.lines
     if separator == " ":
-        separator, lines = "\t", [join(_words(line)) for line in lines]
+        words = (split(line.strip(), " ") if '"' in line else line.split() for line in lines)
+        separator, lines = "\t", list(map(join, words))
     numbers, lines, widths = _records(document, lines, separator)
     if not lines:
         raise InputError(f"{document.name} holds no table. Check that it is the right file.")
@@ -100,10 +101,6 @@ def find_rows(document: Document) -> Rows:
             f"{listing(long)}. Put quotes around cells that hold the separator {separator!r}."
         )
     return Rows(separator, header, body, short, notes)
-
-
-def _words(line: str) -> list[str]:
-    return split(line.strip(), " ") if '"' in line else line.split()
 
 
 def _width(line: str, separator: str) -> int:
@@ -200,9 +197,8 @@ def find_subheaders(
     They have only words where the last rows have numbers, or leave the table's corner empty.
     """
     bottom = sample[: (len(sample) + 1) // 2]
-    columns = [
-        j for j, cells in enumerate(zip(*bottom, strict=False)) if j and mostly_numbers(cells)
-    ]
+    numeric = map(mostly_numbers, zip(*bottom, strict=False))
+    columns = [j for j, is_numeric in enumerate(numeric) if j and is_numeric]
     top = list(islice(top, _MOST_HEAD_ROWS))
     found = _rows_in_corner(header, top)
     for row in top[len(found) :]:

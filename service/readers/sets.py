@@ -36,8 +36,9 @@ def read_sets(path: FilePath) -> dict[str, frozenset[str]]:
         entries = _from_xml(content, name)
     else:
         document = to_document(content, name)
-        wide = _format(path) == ".gmt" or (_format(path) != ".csv" and _is_wide(document))
-        entries = _from_gmt(document) if wide else _from_pairs(document)
+        wide = any(line.strip().count("\t") > 2 for line in document.lines[:100])
+        is_gmt = _format(path) == ".gmt" or (wide and _format(path) != ".csv")
+        entries = _from_gmt(document) if is_gmt else _from_pairs(document)
     sets: dict[str, frozenset[str]] = {}
     for title, listed in entries:
         members = frozenset(identifiers(listed)) - {""}
@@ -91,10 +92,6 @@ def _format(path: FilePath) -> str:
     return Path(Path(path).name.casefold().removesuffix(".gz")).suffix
 
 
-def _is_wide(document: Document) -> bool:
-    return any(line.strip().count("\t") > 2 for line in document.lines[:100])
-
-
 def _from_gmt(document: Document) -> _Members:
     # A spreadsheet may have saved it with its own separator.
     separator = next((s for s in "\t;," if any(s in line for line in document.lines)), "\t")
@@ -110,9 +107,8 @@ def _from_gmt(document: Document) -> _Members:
             raise InputError(f"Line {number} of {document.name} has spaces where GMT needs tabs.")
     everyone = {member for _, _, members in rows for member in members}
     described = [description for name, description, _ in rows if description != name]
-    if headings.are_feature_ids(described) or 3 * len(everyone.intersection(described)) > max(
-        3, len(rows)
-    ):
+    also_members = everyone.intersection(described)
+    if headings.are_feature_ids(described) or 3 * len(also_members) > max(3, len(rows)):
         raise InputError(
             f"The second column of {document.name} holds members ({listing(described, 3)}), where "
             "GMT has a description. Insert a column there; 'na' will do."

@@ -10,8 +10,7 @@ import pandas as pd
 from eigenpath.errors import InputError
 from eigenpath.readers import headings
 from eigenpath.readers.cells import listing
-from eigenpath.readers.documents import read_document
-from eigenpath.readers.formats import read_classes
+from eigenpath.readers.documents import Document, read_document
 from eigenpath.readers.grid import Grid
 from eigenpath.readers.names import pair_names, pair_parts
 from eigenpath.readers.parsing import Source, from_frame, parse
@@ -90,7 +89,7 @@ def read_sheet(source: "Source | pd.Series[str]") -> Grid | Classes:
             source = source.rename_axis([""] * source.index.nlevels)
         return from_frame(source, "the sample sheet")
     document = read_document(source)
-    if (columns := read_classes(document)) is not None:
+    if (columns := _read_classes(document)) is not None:
         return Classes(document.name, columns)
     if Path(source).suffix.casefold() == ".cls":
         raise InputError(
@@ -99,6 +98,35 @@ def read_sheet(source: "Source | pd.Series[str]") -> Grid | Classes:
         )
     titled = (d for d in (document, *document.others) if _SHEET_TITLE.search(d.worksheet or ""))
     return parse(next(titled, document))
+
+
+def _read_classes(document: Document) -> dict[str, list[str]] | None:
+    """The columns that a CLS file gives, in the table's order; None for any other file."""
+    lines = [line.strip(' \t,;"') for line in document.lines[:10_000]]
+    lines = [line for line in lines if line]
+    if lines and lines[0].casefold() == "#numeric":
+        profiles = (profile.partition("\n") for profile in "\n".join(lines[1:]).split("#")[1:])
+        return {name.strip(): values.split() for name, _, values in profiles}
+    if len(lines) < 3 or not re.fullmatch(r"\d+\s+\d+\s+1", lines[0]) or lines[1][0] != "#":
+        return None
+    size, count, _ = map(int, lines[0].split())
+    names, labels = lines[1][1:].split(), " ".join(lines[2:]).split()
+    seen = list(dict.fromkeys(labels))
+    if (len(labels), len(names), len(seen)) != (size, count, count):
+        raise InputError(
+            f"{document.name} declares {size} samples in {count} classes, but names {len(names)} "
+            f"classes and has {len(labels)} labels of {len(seen)} kinds. Make these agree."
+        )
+    by_name = {name.casefold(): name for name in names}
+    if any(label.casefold() in by_name for label in seen):
+        return {"group": [x if x in names else by_name.get(x.casefold(), x) for x in labels]}
+    if set(seen) == set(map(str, range(count))) and seen != sorted(seen, key=int):
+        # GSEA names the classes in order of appearance, GenePattern by their numbers.
+        raise InputError(
+            f"In {document.name} the first label is {seen[0]}, and programs disagree on which of "
+            f"{listing(names)} that is. Write the class names in place of the numbers."
+        )
+    return {"group": [names[seen.index(label)] for label in labels]}
 
 
 def match_sheet(
@@ -140,17 +168,18 @@ def _match(sheet: Grid, names: list[str], pair: PairNames) -> SheetPairing | Non
     ]
     most = max(map(len, pairings), default=0)
     if most < len(names) and len(pair(names, sheet.header)) > most + 1 and len(sheet.body):
-        return _match_column(_transposed(sheet), 0, names, pair)
+        cells = sheet.headless(sheet.header)
+        transposed = replace(sheet, header=cells.text(0), body=cells.body.iloc[:, 1:].T)
+        return _match_column(transposed, 0, names, pair)
     if not most:
         return None
     tied = [j for j, pairs in enumerate(pairings) if len(pairs) == most]
     for preferred in (headings.SAMPLE, headings.NAME):
         tied = [j for j in tied if sheet.header[j] in preferred and sheet.header[j]] or tied
-    row_orders = {
-        frozenset((ours, row_of[theirs]) for ours, theirs in pairings[j].items())
-        for j in tied
-        for row_of in [{name: i for i, name in enumerate(columns[j])}]
-    }
+    row_orders = set()
+    for j in tied:
+        row_of = {name: i for i, name in enumerate(columns[j])}
+        row_orders.add(frozenset((ours, row_of[theirs]) for ours, theirs in pairings[j].items()))
     if len(row_orders) > 1:
         raise InputError(
             f"In {sheet.name} the columns {listing(repr(sheet.header[j]) for j in tied)} could "
@@ -168,8 +197,3 @@ def _match_column(sheet: Grid, column: int, names: list[str], pair: PairNames) -
     pairs = pair(names, sheet.text(column))
     share = len(pairs) / max(len(names), len(sheet.body))
     return SheetPairing(sheet, column, pairs, share, by_parts=pair is pair_parts)
-
-
-def _transposed(sheet: Grid) -> Grid:
-    cells = sheet.headless(sheet.header)
-    return replace(sheet, header=cells.text(0), body=cells.body.iloc[:, 1:].T)

@@ -19,10 +19,8 @@ _UNSAFE = re.compile(r'[\t"\n\r]|\0\s*[=+\-@]')  # in a column's cells, each aft
 
 def write_table(frame: pd.DataFrame, target: FilePath | TextIO) -> None:
     """Write TSV. A named index comes first, lists are joined by "; ", and missing is empty."""
-    columns: list[tuple[object, pd.Series[Any]]]
-    columns = [(name, frame.iloc[:, j]) for j, name in enumerate(frame.columns)]
-    levels = [(name, i) for i, name in enumerate(frame.index.names) if name is not None]
-    columns[:0] = [(name, frame.index.get_level_values(i).to_series()) for name, i in levels]
+    named = [name for name in frame.index.names if name is not None]
+    columns = frame.reset_index(named, allow_duplicates=True).items()
     cells = [[quoted(inert(_as_text(name))), *_column(values)] for name, values in columns]
     content = "\n".join(map("\t".join, zip(*cells, strict=True))) + "\n"
     if isinstance(target, str | os.PathLike):
