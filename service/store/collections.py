@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from pydantic_core import from_json, to_json
-
 from eigenpath.loader.network import Members
 from eigenpath.loader.write import DOCUMENT_LABEL, LABELS
 from eigenpath.loader.writer import Execute, Writer, node_key
@@ -20,6 +18,7 @@ from eigenpath.store.database import Database
 from eigenpath.store.networks import StoredNetwork
 from eigenpath.store.nodes import EDGES_PER_TRANSACTION, Properties, find, read_documents
 from eigenpath.store.scores import stored_scores
+from eigenpath.store.tables import sets_from_json, sets_to_json
 
 GIVEN = "given"
 log = logging.getLogger("eigenpath")
@@ -89,9 +88,9 @@ def network_collection(
 
     def stored() -> Collection | None:
         documents = database.read(partial(read_documents, owner={"prefix": f"{key}:"}))
-        if not documents:
+        if "members" not in documents:
             return None
-        sets = {name: frozenset(members) for name, members in from_json(documents["sets"])}
+        sets = sets_from_json(documents["members"])
         return Collection(id, str(choice), choice.of, network, sets, origin)
 
     if collection := stored():
@@ -234,11 +233,9 @@ def _write_collection_node(execute: Execute, collection: Collection) -> None:
         write.edges("OF", [(collection.key, network.key, {})])
     set_keys = [collection.set_key(name) for name in collection.sets]
     write.memberships("IN_COLLECTION", {collection.key: set_keys})
-    if (
-        collection.origin["method"] != GIVEN
-    ):  # read back for every run, and far quicker in one piece
-        sets = [(name, sorted(members)) for name, members in collection.sets.items()]
-        write.documents(DOCUMENT_LABEL, node, {"sets": to_json(sets)})
+    # Cut sets are read back for every run, which is far quicker in one piece.
+    if collection.origin["method"] != GIVEN:
+        write.documents(DOCUMENT_LABEL, node, {"members": sets_to_json(collection.sets)})
 
 
 def _key(network: StoredNetwork | None, id: str) -> str:

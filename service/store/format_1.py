@@ -12,6 +12,7 @@ from eigenpath.loader.write import DOCUMENT_LABEL
 from eigenpath.loader.writer import Execute, Writer
 from eigenpath.store.nodes import Properties
 from eigenpath.store.old_networks import upgrade_network
+from eigenpath.store.tables import sets_to_json
 
 CHARACTERS_PER_TRANSACTION = 30_000_000
 _CHARACTERS_OF_A_NETWORK = 10_000_000  # its new edges and properties weigh about as much
@@ -42,8 +43,8 @@ def _convert_network(execute: Execute, network: Properties) -> int:
 
 
 def _convert_sets(execute: Execute, collection: Properties) -> int:
-    text = json.dumps(execute("format_1_read_sets", key=collection["key"])[0]["sets"])
-    Writer(execute).documents(DOCUMENT_LABEL, collection, {"sets": text})
+    text = sets_to_json(dict(execute("format_1_read_sets", key=collection["key"])[0]["sets"]))
+    Writer(execute).documents(DOCUMENT_LABEL, collection, {"members": text})
     return len(text)
 
 

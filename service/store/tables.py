@@ -1,5 +1,11 @@
-"""A table as JSON: `[index name, index, {column: values}]`. Every number comes back exactly."""
+"""Tables and sets as JSON. Every number comes back exactly.
 
+A table is `[index name, index, {column: values}]`. The members of sets repeat so often that each
+id is written once, as `{"ids": [...], "positions": [[...], ...]}`.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -9,17 +15,42 @@ from pydantic_core import from_json, to_json
 def table_to_json(table: pd.DataFrame) -> bytes:
     """NaN and infinities are written as Python writes them, since JSON has no words for them."""
     index = None if isinstance(table.index, pd.RangeIndex) else table.index.tolist()
-    content = [table.index.name, index, column_lists(table)]
+    columns: dict[str, Any] = column_lists(table)
+    if "members" in columns and all(isinstance(cell, list) for cell in columns["members"]):
+        columns["members"] = _as_positions(columns["members"])
+    content = [table.index.name, index, columns]
     return to_json(content, inf_nan_mode="constants", fallback=_numpy_as_python)
 
 
 def table_from_json(text: str) -> pd.DataFrame:
     name, index, columns = from_json(text, allow_inf_nan=True)
+    if isinstance(columns.get("members"), dict):
+        columns["members"] = [list(ids) for ids in _from_positions(columns["members"])]
     return pd.DataFrame(columns, index=None if index is None else pd.Index(index, name=name))
+
+
+def sets_to_json(sets: Mapping[str, Collection[str]]) -> bytes:
+    members = _as_positions([sorted(each) for each in sets.values()])
+    return to_json({"names": list(sets), **members})
+
+
+def sets_from_json(text: str) -> dict[str, frozenset[str]]:
+    content = from_json(text)
+    return dict(zip(content["names"], map(frozenset, _from_positions(content)), strict=True))
 
 
 def column_lists(table: pd.DataFrame) -> dict[str, list[Any]]:
     return {str(name): column.tolist() for name, column in table.items()}
+
+
+def _as_positions(groups: list[list[str]]) -> dict[str, Any]:
+    ids = list(dict.fromkeys(chain.from_iterable(groups)))
+    position = {id: number for number, id in enumerate(ids)}
+    return {"ids": ids, "positions": [list(map(position.__getitem__, group)) for group in groups]}
+
+
+def _from_positions(content: Mapping[str, Any]) -> list[Iterable[str]]:
+    return [map(content["ids"].__getitem__, positions) for positions in content["positions"]]
 
 
 def _numpy_as_python(value: Any) -> Any:

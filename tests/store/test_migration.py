@@ -48,11 +48,17 @@ def test_an_old_run_opens_and_exports_with_the_same_values(graph, name, tmp_path
         )
 
 
-def test_old_networks_and_runs_answer_their_queries(graph):
+def test_old_networks_and_runs_answer_their_queries(graph, caplog):
+    caplog.set_level("INFO", "eigenpath")
     assert len(graph.network("demo").nodes["genes"]) == len(format_1_demo()["nodes"]["Gene"])
     assert set(graph.query("drivers", run="demo")["id"]) == set(graph.run("demo").drivers.index)
     assert len(graph.query("regions", run="demo")) == len(graph.run("demo").regions)
     assert len(graph.query("route", network="demo", source="glucose", target="citrate"))
+    stored = graph.query(
+        "MATCH (:Run {name: 'demo'})-[:SCORED]->(s) RETURN s.id AS id, s.members AS members"
+    )
+    cut = dict(zip(stored["id"], map(frozenset, stored["members"]), strict=True))
+    assert graph.sets("demo") == cut and "Cutting" not in caplog.text
     rules = graph.query("MATCH (sets:SetCollection) RETURN sets.rule_version AS rule")
     assert rules["rule"].tolist() == [1, 1, 1]
 

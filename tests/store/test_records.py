@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from eigenpath.results.record import Request
 from eigenpath.store.runs import same_request
-from eigenpath.store.tables import table_from_json, table_to_json
+from eigenpath.store.tables import sets_from_json, sets_to_json, table_from_json, table_to_json
 
 
 def request(parameters, given, **changes):
@@ -43,9 +43,14 @@ ROW = st.tuples(st.floats(), st.integers(-(2**63), 2**63 - 1), st.booleans(), st
 
 @given(st.dictionaries(st.text(), ROW, min_size=1), st.sampled_from(["id", None]))
 def test_a_table_comes_back_exactly(rows, index_name):
-    table = pd.DataFrame(rows.values(), pd.Index(rows, name=index_name), list("abcd"))
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name=index_name), ["a", "b", "c", "members"])
     restored = table_from_json(table_to_json(table).decode())
     pd.testing.assert_frame_equal(restored, table, check_exact=True)
+
+
+@given(st.dictionaries(st.text(), st.frozensets(st.text())))
+def test_sets_come_back_in_their_order(sets):
+    assert list(sets_from_json(sets_to_json(sets).decode()).items()) == list(sets.items())
 
 
 def test_numpy_values_inside_cells_are_stored():
