@@ -2,9 +2,7 @@
 
 import gc
 import logging
-import os
 import pickle
-import sys
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -44,14 +42,17 @@ def run_batch(
     """Each row ends as "done", "kept" (it was stored already) or "failed", with a message."""
     rows = batch_rows(plan, prefix, keywords)
     folder = None if output is None else Path(output)
-    outcomes = {}
+    outcomes, in_flight = {}, _IN_FLIGHT
     with ExitStack() as stack:
         if executor is None:
-            from loky import ProcessPoolExecutor
+            from loky import ProcessPoolExecutor, cpu_count
 
             executor = stack.enter_context(ProcessPoolExecutor(initializer=_start_worker))
+            # Runs are stored one at a time. Workers that raced ahead would take the cores from
+            # that, and then leave them idle.
+            in_flight = 2 * cpu_count() + 1
         progress = stack.enter_context(progress_bar("Analysing"))
-        for name, *outcome in _Batch(workspace, executor, folder).outcomes(rows):
+        for name, *outcome in _Batch(workspace, executor, folder).outcomes(rows, in_flight):
             outcomes[name] = outcome
             progress(len(outcomes), len(rows))
     names = pd.Index([row["name"] for row in rows], name="name")
@@ -64,11 +65,11 @@ class _Batch:
         self._running: dict[Future[Result], Task] = {}
         self._shared: dict[str, bytes] = {}
 
-    def outcomes(self, rows: list[Row]) -> Iterator[_Outcome]:
+    def outcomes(self, rows: list[Row], in_flight: int) -> Iterator[_Outcome]:
         try:
             for row in rows:
                 yield from self._start(row)
-                yield from self._collect(block=len(self._running) >= _IN_FLIGHT)
+                yield from self._collect(block=len(self._running) >= in_flight)
             while self._running:
                 yield from self._collect(block=True)
         finally:
@@ -133,9 +134,6 @@ def _failure(name: str, error: Exception) -> _Outcome:
 def _start_worker() -> None:
     # An analysis makes many small objects and few cycles, so frequent collections only cost.
     gc.set_threshold(500_000)
-    if sys.platform != "win32":
-        # Runs are stored one at a time, so the whole batch waits whenever storing does.
-        os.nice(5)
 
 
 def _compute(job: Job, shared: bytes) -> Result:
