@@ -1,3 +1,4 @@
+import inspect
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -139,3 +140,8 @@ def test_dask_gives_the_serial_results_despite_a_killed_worker(graph, cli, input
     assert (done.stdout.count(" kept "), done.stdout.count(" done ")) == (9, 1)
     for first, second in zip(serial["name"], dask["name"], strict=True):
         assert_identical(graph.run(first), graph.run(second))
+
+
+def test_a_batch_takes_every_keyword_of_an_analysis():
+    single = inspect.signature(ep.Graph.analyze_metabolites).parameters
+    assert single.keys() - inspect.signature(ep.Graph.batch).parameters.keys() == {"name"}
