@@ -159,10 +159,13 @@ class _ByGenes:
         return best
 
     def _is_most_of_pathway(self) -> bool:
-        """Whether the pathway has most of the region's genes, and the region has a quarter of the
-        pathway's genes and, unless those have no chemistry, over half of its steps."""
+        """Whether the pathway has most of the region's genes and of its strongest three, and
+        the region has a quarter of the pathway's genes and, unless those have no chemistry, over
+        half of its steps."""
         inside = [gene.feature for gene in self.genes if self.pathway in gene.feature.pathways]
         if self.pathway not in self.steps.network.pathways or 2 * len(inside) <= len(self.genes):
+            return False
+        if sum(self.pathway in gene.feature.pathways for gene in self.genes[:3]) < 2:
             return False
         if 4 * len(inside) < self.steps.gene_counts[self.pathway]:
             return False

@@ -12,6 +12,8 @@ from eigenpath.regions.search import Candidate
 from eigenpath.stats.arrays import Floats, Integers
 
 DRAWS = 499
+# Real replicates are not quite normal, which made 5.3% of yeast's null splits pass at 5%.
+_MARGIN = 1.5
 
 
 def region_q(
@@ -35,6 +37,7 @@ def region_q(
         q = np.maximum(q.min(), adjusted_p("without changes"))
     if all(map(can_be_whitened, responses)):
         q = 2 * np.minimum(q, adjusted_p("whitened"))
+        q = q.clip(_MARGIN * q.min())
     return q.clip(max=1)
 
 
