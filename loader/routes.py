@@ -147,11 +147,11 @@ def _carrier_links(network: Network) -> set[Link]:
     currency = KEGG_CURRENCY | network.currency
     edges = network.with_anomers_merged().edges
     sides: dict[str, tuple[dict[str, Maps], ...]] = defaultdict(lambda: ({}, {}))
-    for position, side in enumerate(SIDES):
-        for (id, reaction), maps in edges[side].items():
+    for position, role in enumerate(SIDES):
+        for (id, reaction), maps in edges[role].items():
             sides[reaction][position][id] = maps
 
-    links = {(id, reaction) for side in SIDES for id, reaction in edges[side] if id in currency}
+    links = {(id, reaction) for role in SIDES for id, reaction in edges[role] if id in currency}
     for reaction, (left, right) in sides.items():
         # A model's equations are whole, so one with a lone compound on a side transfers nothing.
         if network.main_pairs and 1 in (len(left), len(right)):

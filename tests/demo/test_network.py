@@ -52,6 +52,4 @@ def test_every_name_finds_its_own_compound(network):
     names = network.catalogues["compounds"].names
     expected = {name: (id,) for id in names for name in names[id]}
     matching = match_compounds(list(expected), network=network, published=True)
-    assert matching.table["ids"].tolist() == [
-        *expected.values()
-    ]
+    assert matching.table["ids"].tolist() == [*expected.values()]
