@@ -10,6 +10,7 @@ from eigenpath.stats.arrays import Flags, Floats
 from eigenpath.stats.loadings import Components
 
 KEPT_COMPONENTS = 10
+LISTED_SETS = 500
 
 
 def centred(values: Floats) -> Floats:
@@ -50,11 +51,17 @@ def gene_table(job: Job, genes: pd.DataFrame) -> pd.DataFrame:
     return in_declared_order(genes.drop(columns="row"), GENES)
 
 
-def set_table(job: Job, sets: pd.DataFrame) -> pd.DataFrame:
-    """A run's `sets` with their names, the leading ones first and then the strongest."""
+def set_table(job: Job, sets: pd.DataFrame, tested: "pd.Index[str]") -> pd.DataFrame:
+    """A run's `sets` with their names, the leading ones first and then the strongest.
+
+    Only the first list their `tested` members: a model's sets have millions in all.
+    """
     sets = sets.sort_index()
     sets = sets.iloc[np.lexsort((-sets["score"].abs(), ~sets["leading"]))]
-    return with_set_names(job, sets)
+    measured = job.members.intersection(tested.tolist())
+    members = [sorted(measured.intersection(job.sets[name])) for name in sets.index[:LISTED_SETS]]
+    members += [[] for _ in range(len(sets) - len(members))]
+    return with_set_names(job, sets.assign(members=pd.Series(members, sets.index, dtype=object)))
 
 
 def with_set_names(job: Job, sets: pd.DataFrame) -> pd.DataFrame:

@@ -72,7 +72,7 @@ def _headings(
         if column == "name":
             style = name_style
         elif column == "members":
-            meaning = "Its measured members, those that changed most first."
+            meaning = f"{meaning} Those that changed most come first."
         elif column == "log2_fold_change" and effects.is_fold_change:
             label, style = "fold change", "fold"
             meaning = f"{effects.legend_title}: −2 means half. The saved table has its log2."

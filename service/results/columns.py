@@ -103,7 +103,10 @@ SETS = {
     "gsea_p": Column("The p-value of that score, against random sets."),
     "gsea_q": Column("That p, adjusted over all sets."),
     "leading_edge": Column("The members that make that score."),
-    "members": Column("The ids of its measured members.", on_edge=False),
+    "members": Column(
+        "Its measured members. Of gene sets, only the first 500 list them.",
+        on_edge=False,
+    ),
     "region": Column("The region that holds most of its changed members, if any."),
 }
 BOTTLENECKS = {

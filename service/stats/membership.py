@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, compress, pairwise, repeat
+from itertools import chain, compress, repeat
 
 import numpy as np
 from scipy import sparse
@@ -43,11 +43,6 @@ class Membership:
 
     def members(self, index: int) -> Integers:
         return self.matrix.indices[self.matrix.indptr[index] : self.matrix.indptr[index + 1]]
-
-    def member_lists(self, labels: Sequence[str]) -> list[list[str]]:
-        """Each set's members, as their `labels`."""
-        members = np.array(labels, dtype=object).take(self.matrix.indices).tolist()
-        return [members[start:end] for start, end in pairwise(self.matrix.indptr.tolist())]
 
     def means(self, values: Floats) -> Floats:
         """Each set's mean of `values`, which has a row per feature.

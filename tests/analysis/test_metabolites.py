@@ -144,7 +144,7 @@ def test_a_column_can_supply_the_sets():
     table.insert(0, "SUB_PATHWAY", [f"from {row // 10 * 10}" for row in range(60)])
     found = analyze(table, samples, None, case="b", sets_column="sub pathway").sets["q"]
     pd.testing.assert_series_equal(found, expected)
-    with pytest.raises(ep.InputError, match="no such column.*'SUB_PATHWAY'"):
+    with pytest.raises(ep.InputError, match=r"no such column.*'SUB_PATHWAY'"):
         analyze(table, samples, None, case="b", sets_column="class")
 
 

@@ -24,7 +24,7 @@ def gene_result(
     """Regions come from the network. If there is none, or the sets are mostly of other genes
     than its metabolic ones, they come from the leading sets."""
     within = job.within
-    sets = set_table(job, sets)
+    sets = set_table(job, sets, response.table.index)
     leading = {name: job.sets[name] for name in sets.index[sets["leading"]]}
     covered = (
         steps_of(job.network, within).network.nodes["genes"].keys() if job.network else {}.keys()

@@ -46,7 +46,6 @@ def analyse_gene_ranking(job: Job) -> Result:
     sets = set_columns(membership, test.nes, test.p, test.q, leading, direction).assign(
         changed_q=changed_q if genes["p"].notna().any() else np.nan,
         es=test.es,
-        members=membership.member_lists(ids),
     )
     sets["leading_edge"] = [names[each].tolist() for each in test.leading_edges]
     genes = effects.features.assign(

@@ -49,7 +49,6 @@ def tested_sets(job: Job, calls: GeneCalls) -> pd.DataFrame:
 
     leading = (q <= cutoffs.set_q) & (stands_out_p <= cutoffs.stands_out_p)
     sets = set_columns(membership, score, p, q, leading, direction)
-    sets["members"] = membership.member_lists(calls.genes.index[in_sets].tolist())
     return sets.assign(stands_out_p=stands_out_p)
 
 

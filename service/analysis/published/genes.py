@@ -158,7 +158,7 @@ def _tables(
     genes = gene_table(job, genes.assign(network_q=np.nan, changed=genes["q"] <= job.cutoffs.fdr))
     drivers = genes[genes["driver"]]
     hits = drivers.assign(weight=drivers["t"].abs())
-    tables = with_regions(job, genes, hits, set_table(job, sets), job.sets)
+    tables = with_regions(job, genes, hits, set_table(job, sets, genes.index), job.sets)
 
     # The paper tests only the genes in the sets.
     untested = (mapping["feature"] != "") & ~mapping["feature"].isin(genes.index)
