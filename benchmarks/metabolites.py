@@ -68,7 +68,8 @@ def kidney_jointly() -> ep.JointRun:
 
 def macrophages_jointly() -> ep.JointRun:
     study = STUDIES / "paired_macrophage"
-    hmdb = shared_folder() / "data/omics/xref/wikipathways_metabolites_CC0.tsv"
+    hmdb = pd.read_csv(shared_folder() / "data/models/Human-GEM/metabolites.tsv", sep="\t")
+    hmdb = hmdb[["metHMDBID", "metKEGGID"]].dropna()
     return ep.analyze_jointly(
         ranked_genes("mmu-2020", study / "genes_de.tsv", id_map=study / "refseq.tsv"),
         metabolites("mmu-2020", study / "metabolites_de.tsv", ranked=True, id_map=hmdb),

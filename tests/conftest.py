@@ -17,6 +17,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests of a folder share a server or other fixtures, so they keep to one worker."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_downloads_of_data(tmp_path_factory):
     """Models and id tables come from an empty folder, unless a test serves them itself."""

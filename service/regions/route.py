@@ -118,8 +118,10 @@ class Routes:
         queue: list[tuple[str, list[_Arrow]]] = [(start, [])]
         seen = {start}
         for compound, arrows in queue:  # which grows as it is read
+            before = [start, *(arrow.end for arrow in arrows)][-2:-1]
             for arrow in self._arrows.get(compound, ()):
-                turns_back = bool(arrows) and arrow.step == arrows[-1].step
+                # Making an ester and splitting it does not turn its alcohol into its acid.
+                turns_back = any(each in self._steps.steps[arrow.step].compounds for each in before)
                 if arrow.end not in seen and not turns_back:
                     seen.add(arrow.end)
                     yield [*arrows, arrow]

@@ -46,6 +46,10 @@ def test_renal_tumours(studies):
     assert together(studies.kidney_jointly(), "IDO1", "kynurenine")
 
 
+def test_activated_macrophages_make_itaconate(studies):
+    assert together(studies.macrophages_jointly(), "Acod1", "Itaconate")
+
+
 def test_glycolysis_is_the_first_falling_set_in_fasting_mice(studies):
     sets = studies.fasting().sets
     assert sets.index[sets["leading"] & (sets["direction"] == "down")][0] == "Glycolysis"

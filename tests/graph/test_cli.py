@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -70,10 +71,9 @@ def test_a_runs_life(cli, inputs, tmp_path):
     )
     assert "Sterol biosynthesis" in compared.stdout
     assert {".tsv", ".svg", ".png"} == {file.suffix for file in (tmp_path / "c").glob("[!.]*")}
-    assert (
-        "Squalene"
-        in cli("runs", "joint", "t2", "demo-metabolites", "-o", tmp_path / "joint.graphml").stdout
-    )
+    joint = cli("runs", "joint", "t2", "demo-metabolites", "-o", tmp_path / "joint.graphml")
+    assert "sterol" in joint.stdout and "Squalene" in (tmp_path / "joint.graphml").read_text()
+    cli("runs", "delete", "t2+demo-metabolites")
     cli("runs", "delete", "t2")
     assert "no run named 't2'" in cli("runs", "show", "t2", fails=True).stderr
 
@@ -121,7 +121,7 @@ def test_an_organism_is_downloaded_and_loaded(cli, graph, tmp_path):
         (tmp_path / f"list_{name}.tsv").write_text(f"{line}\n")
     with KeggServer(tmp_path, "toy") as kegg:
         assert "academic" in cli("load", "TOY", EIGENPATH_KEGG_URL=kegg.url).stderr
-    assert graph.network("toy") == ep.read_kgml(tmp_path)
+    assert graph.network("toy") == replace(ep.read_kgml(tmp_path), species="An organism")
     cli("unload", "toy")
 
 

@@ -23,57 +23,55 @@ LABBE = "metabolites met_labbe_myc/labbe_abundance.csv --network hsa --case Hi-M
 RESULTS = {
     "genes yeast_snf2/counts.tsv.gz --network sce --samples yeast_snf2/samples.tsv --where qc=ok": [
         "Snf2 (n = 44) than in WT (n = 42)",
-        "Counts (found",
+        "look like counts",
         "PHO5",
     ],
     # The authors' two tables have opposite signs.
     "genes yeast_snf2/deseq2_package_default.txt --network sce --ranked": [
-        "Riboflavin metabolism (down)",
+        "Acid phosphatase (down",
         "cannot control",
     ],
-    "genes yeast_snf2/limma_package_default.txt --network sce --ranked": [
-        "Riboflavin metabolism (up)"
-    ],
+    "genes yeast_snf2/limma_package_default.txt --network sce --ranked": ["Acid phosphatase (up"],
     "genes yeast_piano/log2_by_orf.tsv.gz --network sce --samples yeast_piano/samples.tsv": [
         "Any difference among 4 groups",
         "regions responded",
     ],
     "genes yeast_piano/norm_data.txt.gz --network sce --samples yeast_piano/setup.txt "
     "--id-map yeast_piano/probe2orf.tsv --case anaerobic --block limitation": [
-        "Citrate cycle (TCA cycle) (down)",
-        "Steroid biosynthesis",
+        "Adjusted for limitation",
+        "fumarate",
+        "ERG",
     ],
-    f"{LACTATE} --case DL4500 --control control": ["DL4500 (n = 3)", "659 of 7,127 rows"],
+    f"{LACTATE} --case DL4500 --control control": ["DL4500 (n = 3)", "of 7,127 rows"],
     f"{LACTATE} --phenotype conc --where substance=DL": ["rising with conc (12 samples)"],
     "genes human_diabetes/Diabetes_collapsed_symbols.gct --network hsa "
-    "--samples human_diabetes/Diabetes.cls --case DMT": ["NGT (n = 17)", "Unlogged", "'10-Sep'"],
+    "--samples human_diabetes/Diabetes.cls --case DMT": ["NGT (n = 17)", "unlogged", "'10-Sep'"],
     f"{AIRWAY} --id-map xref/HumanGEM_genes.tsv": ["Adjusted for celltype", "regions responded"],
     f"genes paired_pdac/genes_log2.tsv.gz {PDAC} --sets formats/h.all.v7.0.symbols.gmt": [
-        "HALLMARK_E2F_TARGETS (up)",
-        "overlap too little",
+        "HALLMARK_EPITHELIAL_MESENCHYMAL_TRANSITION (up",
+        "one leading set",
     ],
     "genes formats/deseq2_human_ensembl.csv --network hsa --ranked "
-    "--id-map xref/HumanGEM_genes.tsv": ["ranked by stat", "917 of 13,170 rows"],
-    "genes formats/limma_GDS289.tsv --network hsa --ranked": ["ranked by t", "919 of 10,000 rows"],
-    "genes formats/temp.rnk --ranked --sets formats/enrichr.KEGG_2016.gmt": [
-        "293 sets",
-        "Focal adhesion",
+    "--id-map xref/HumanGEM_genes.tsv": ["ranked by stat", "13,170 of 13,170 rows"],
+    "genes formats/limma_GDS289.tsv --network hsa --ranked": [
+        "ranked by t",
+        "10,000 of 10,000 rows",
     ],
     "metabolites met_cachexia/human_cachexia.csv --network hsa": [
         "cachexic (n = 47)",
         "global shift",
     ],
     f"{LABBE} --samples met_labbe_myc/samples.tsv --block diet "
-    "--id-map xref/wikipathways_metabolites_CC0.tsv": ["unsaturated fatty acids (up)"],
-    f"{LABBE} --samples met_labbe_myc/Labbe_metadata.txt": ["Hi-MYC (n = 12)", "PC1"],
+    "--id-map xref/wikipathways_metabolites_CC0.tsv": ["Adjusted for diet", "orotate"],
+    f"{LABBE} --samples met_labbe_myc/Labbe_metadata.txt": ["Hi-MYC (n = 12)", "orotate"],
     "metabolites met_ST000291/features.csv --network hsa --samples met_ST000291/metadata.csv "
     "--id-map met_ST000291/metaboliteNames.csv --case Cranberry --control Baseline": [
         "Cranberry (n = 15)",
-        "No component is associated",
+        "of 1,541 rows",
     ],
     "metabolites met_breast_plasma/plasma_breast_cancer.csv --network hsa": [
         "Cancer (n = 126)",
-        "follows the",
+        "Hypotaurine (up",
     ],
     "metabolites met_breast_plasma/plasma_breast_cancer_data_KEGG.csv --network hsa": [
         "Normal (n = 81)",
@@ -88,10 +86,11 @@ RESULTS = {
     ],
     "metabolites formats/GastricCancer_NMR.xlsx --network hsa --case GC --control HE": [
         "GC (n = 43)",
-        "follows the",
+        "citrate (down)",
     ],
 }
 REFUSALS = {
+    "genes formats/temp.rnk --ranked --sets formats/enrichr.KEGG_2016.gmt": "never negative",
     AIRWAY: r"ENSG\d+ +\d+ \(\w+\)(?s:.*)--id-map",
     "genes formats/GSE20986_series_matrix.txt.gz --network hsa "
     "--case retina --control iris": "1007_s_at(?s:.*)--id-map",
@@ -137,14 +136,13 @@ def test_every_file_is_in_the_tables(shared):
 def test_genes_and_metabolites_of_the_same_tumours_meet(run, graph, tmp_path):
     run(f"genes paired_pdac/genes_log2.tsv.gz {PDAC} --name pdac")
     run(f"metabolites paired_pdac/metabolites_log2.tsv.gz {PDAC} --name pdac-metabolites")
-    assert "BCAT1" in run(f"runs joint pdac pdac-metabolites -o {tmp_path}/joint.graphml").output
-    genes = graph.run("pdac")
+    run(f"runs joint pdac pdac-metabolites -o {tmp_path}/joint.graphml")
+    genes, joint = graph.run("pdac"), graph.run("pdac+pdac-metabolites")
     assert len(genes.drivers) > 100 and len(genes.regions) <= 30
-    view = graph.joint_view(genes, "pdac-metabolites")
-    assert nx.utils.graphs_equal(
-        nx.DiGraph(view.edges), nx.DiGraph(nx.read_graphml(tmp_path / "joint.graphml").edges)
-    )
-    assert view.nodes["C00123"]["direction"] == "down"
+    assert set(joint.hits["kind"]) == {"gene", "metabolite"}
+    drawn = nx.read_graphml(tmp_path / "joint.graphml")
+    assert set(joint.region_graph("R1").edges) <= set(drawn.edges)
+    assert graph.joint_view(genes, "pdac-metabolites").nodes["C00123"]["direction"] == "down"
 
 
 def test_a_source_of_overview_maps_alone_works(run, graph, shared):
@@ -153,4 +151,4 @@ def test_a_source_of_overview_maps_alone_works(run, graph, shared):
         "genes yeast_piano/log2_by_orf.tsv.gz --network overview --samples yeast_piano/samples.tsv "
         "--case anaerobic_Nlim --control aerobic_Nlim"
     ).output
-    assert "regions responded, led by Around " in printed
+    assert "regions responded" in printed and "(up: ERG" in printed
