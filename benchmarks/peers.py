@@ -64,6 +64,11 @@ suppressMessages({library(limma); library(edgeR)})
 sets <- lapply(strsplit(readLines("sets.gmt"), "\\t"), function(cells) cells[-(1:2)])
 names(sets) <- seq_along(sets)
 samples <- read.delim("samples.tsv", row.names = 1, check.names = FALSE)
+# One match for all sets, since ids2indices would take longer than the test.
+positions <- function(ids) {
+  found <- match(unlist(sets, use.names = FALSE), ids)
+  split(found[!is.na(found)], rep(seq_along(sets), lengths(sets))[!is.na(found)])
+}
 """
 FRY_ON_COUNTS = """
 x <- read.csv("table.csv.gz", row.names = 1, check.names = FALSE)[, rownames(samples)]
@@ -72,11 +77,11 @@ y <- DGEList(x)
 y <- calcNormFactors(y[filterByExpr(y, design), , keep.lib.sizes = FALSE])
 v <- voom(y, design)
 write.table(topTable(eBayes(lmFit(v, design)), 2, Inf), "genes.tsv", sep = "\\t")
-write.table(fry(v, ids2indices(sets, rownames(v)), design, 2), "sets.tsv", sep = "\\t")
+write.table(fry(v, positions(rownames(v)), design, 2), "sets.tsv", sep = "\\t")
 """
 FRY_ON_EVERY_GROUP = """
 x <- as.matrix(read.delim("table.tsv.gz", row.names = 1, check.names = FALSE))
-index <- ids2indices(sets, rownames(x))
+index <- positions(rownames(x))
 for (group in setdiff(samples$group, samples$group[1])) {
   used <- samples[samples$group %in% c(samples$group[1], group), , drop = FALSE]
   design <- cbind(1, used$group == group)
