@@ -107,7 +107,9 @@ class Workspace:
             choice.refuse(" ".join(SetChoice.cuts()), "with your own sets")
             collection = Collection.given(job.sets, _title(sets, job), job.of_kind, stored)
         elif stored:
-            if kind == "metabolites" and choice.threshold is None and not choice.step:
+            # A signalling map has no reactions, and so no Laplacian to cut.
+            unconnected = choice.within and not stored.content.within(choice.within).links("genes")
+            if (kind == "metabolites" or unconnected) and not (choice.threshold or choice.step):
                 choice = choice.model_copy(update={"pathways": True})
             collection = self.collection(stored, choice, published=job.options.published)
             if not collection.sets:

@@ -126,7 +126,7 @@ def _with_overview_reactions(network: Network) -> Network:
     edges = {role: dict(each) for role, each in backbone.edges.items()}
     for reaction, own in links.items():
         beside = (backbone.nodes["compounds"].get(id) for role, id in own if role in SIDES)
-        nearest = min(sorted(filter(None, beside)), key=len, default=overviews[:1])
+        nearest = min(sorted(list(each) for each in beside if each), key=len, default=overviews[:1])
         home = nodes["reactions"].setdefault(reaction, nearest)
         for role, id in own:
             edges[role][id, reaction] = home

@@ -51,6 +51,9 @@ RESULTS = {
         "HALLMARK_EPITHELIAL_MESENCHYMAL_TRANSITION (up",
         "one leading set",
     ],
+    f"genes paired_pdac/genes_log2.tsv.gz {PDAC} --within 'MAPK signaling pathway'": [
+        "pathway sets within hsa04010"
+    ],
     "genes formats/deseq2_human_ensembl.csv --network hsa --ranked "
     "--id-map xref/HumanGEM_genes.tsv": ["ranked by stat", "13,170 of 13,170 rows"],
     "genes formats/limma_GDS289.tsv --network hsa --ranked": [
