@@ -7,10 +7,10 @@ from pathlib import Path
 
 from eigenpath.loader.errors import SourceError
 from eigenpath.loader.models.build import build_network
-from eigenpath.loader.models.releases import LICENCE, release_of
 from eigenpath.loader.models.sbml import parse_sbml
 from eigenpath.loader.network import Network, Source
 from eigenpath.loader.organisms import BY_TAXON
+from eigenpath.loader.releases import LICENCE, release_of
 
 log = logging.getLogger("eigenpath")
 

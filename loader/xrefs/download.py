@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from eigenpath.loader.errors import SourceError
 from eigenpath.loader.fetch import fetch
-from eigenpath.loader.models.releases import RELEASES
 from eigenpath.loader.network import Network
+from eigenpath.loader.releases import RELEASES
 
 log = logging.getLogger("eigenpath")
 

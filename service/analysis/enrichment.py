@@ -1,6 +1,7 @@
 """Set tests on plain lists and rankings."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from eigenpath.errors import InputError
 from eigenpath.loader.network import Members, Network
 from eigenpath.matching import match_compounds, match_genes, translate_sets
 from eigenpath.matching.assignment import DAMAGED
-from eigenpath.readers import read_experiment, read_list, read_ranking
+from eigenpath.readers import Source, read_experiment, read_list, read_ranking
 from eigenpath.readers.cells import listing
 from eigenpath.request.inputs import ListSource, SetSource, TableSource
 from eigenpath.stats.adjust import benjamini_hochberg
@@ -100,7 +101,7 @@ def single_sample_enrichment(
             {sample: dict.fromkeys(read_list(names), 1.0) for sample, names in table.items()}
         )
     else:
-        values = read_experiment(table).values
+        values = read_experiment(cast(Source, table)).values
     library = translate_sets(given_sets(sets), of, network)
     members = sorted(set().union(*library.values()))
     match = match_genes if of == "genes" else match_compounds
@@ -144,7 +145,7 @@ def ranked_enrichment(
     >>> ranked_enrichment(scores, {"early": ["a", "b"], "late": ["y", "z"]})["es"].to_dict()
     {'early': 1.0, 'late': -1.0}
     """
-    ranking = read_ranking(scores).values["score"].dropna().groupby(level=0).mean()
+    ranking = read_ranking(cast(Source, scores)).values["score"].dropna().groupby(level=0).mean()
     ids = ranking.index.to_numpy()
     membership = measured_sets(given_sets(sets), ids.tolist())
     test = ranked_test(ranking.to_numpy(), membership, draws, seed, published=published)

@@ -33,7 +33,6 @@ def analyse_jointly(genes: Result, metabolites: Result, seed: int) -> Result:
     cutoffs = Cutoffs(fdr=max(genes.record.cutoffs.fdr, metabolites.record.cutoffs.fdr))
     on_network = genes.features.index.isin(steps_of(genes.network).network.nodes["genes"])
     gene_table = genes.features[on_network]
-    gene_table = gene_table.assign(ids=[genes.ids_of(gene) for gene in gene_table.index])
     if "changed" not in gene_table:
         raise InputError(
             f"{genes.name} was made by eigenpath {genes.record.version}, which did not store its "

@@ -72,13 +72,13 @@ class Differences:
     def drivers(self) -> pd.DataFrame:
         """The drivers of any run, with the direction of their effect in every run."""
         aligned = self.aligned
-        rows = aligned.hits.any(axis=1)
+        rows = np.flatnonzero(aligned.hits.any(axis=1))
         hits, signs = aligned.hits[rows], self._signs[rows]
         words = pd.DataFrame(signs, aligned.names.index[rows], self.names)
         words = words.map(lambda sign: _DIRECTIONS.get(sign, NOT_MEASURED))
-        table = aligned.names[rows].to_frame().join(words)
+        table = aligned.names.iloc[rows].to_frame().join(words)
         table["runs"] = hits.sum(axis=1)
-        table["flips"] = (signs > 0).any(axis=1) & (signs < 0).any(axis=1)
+        table["flips"] = np.asarray((signs > 0).any(axis=1) & (signs < 0).any(axis=1))
         table["driver_in"] = [np.compress(each, self.names).tolist() for each in hits]
         table = table.join(self.effects[["difference", "q", "verdict"]])
         return table.sort_values(["runs", "name"], ascending=[False, True])
@@ -159,7 +159,7 @@ class Differences:
         table = over_representation(drivers, background, sets, of=aligned.of, network=first.network)
         names = first.features["name"]
         members = [[names.get(id, id) for id in ids] for ids in table["members"]]
-        return table.assign(members=members)
+        return table.assign(members=pd.Series(members, table.index, dtype=object))
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -221,7 +221,8 @@ class Differences:
     @cached_property
     def _pathway_drivers(self) -> dict[str, tuple[str, Integers]]:
         """The first network's metabolic pathways: each one's title, and the rows of its drivers."""
-        aligned, found = self.aligned, {}
+        aligned = self.aligned
+        found: dict[str, tuple[str, Integers]] = {}
         is_hit = aligned.hits.any(axis=1)
         for network in aligned.networks[:1]:
             for id, members in network.metabolic().members(aligned.of).items():

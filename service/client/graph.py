@@ -443,8 +443,8 @@ class Graph:
             )
         return self.query("drivers_beside_metabolites", run=names[0], metabolite_run=names[1])
 
-    def joint_view(self, gene_run: str | Run, metabolite_run: str | Run) -> "nx.DiGraph[str]":
-        """`joint` as a graph of genes, reactions and compounds.
+    def joint_view(self, gene_run: str | Run, metabolite_run: str | Run) -> "nx.Graph[str]":
+        """`joint` as a directed graph of genes, reactions and compounds.
 
         >>> graph.joint_view("demo", "demo-metabolites").nodes["ERG1"]["direction"]
         'up'

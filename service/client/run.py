@@ -36,8 +36,8 @@ class Run(Result):
 
         return pathway_view(self, kind, radius)
 
-    def region_graph(self, region: str) -> "nx.DiGraph[str]":
-        """A region's reactions, compounds and genes, with this run's changes on them.
+    def region_graph(self, region: str) -> "nx.Graph[str]":
+        """A region's reactions, compounds and genes, as a directed graph with this run's changes.
 
         >>> kinds = dict(graph.run("demo").region_graph("R1").nodes(data="kind"))
         >>> sorted(set(kinds.values()))

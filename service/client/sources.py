@@ -9,8 +9,8 @@ from pathlib import Path
 
 from eigenpath.client.progress import progress_bar
 from eigenpath.errors import SourceError
-from eigenpath.loader.models.releases import LICENCE, RELEASES, Release
 from eigenpath.loader.network import Network
+from eigenpath.loader.releases import LICENCE, RELEASES, Release
 from eigenpath.server.settings import Settings
 
 log = logging.getLogger("eigenpath")

@@ -114,7 +114,7 @@ def _read_columns(grid: Grid, used: dict[str, int]) -> dict[str, _Column]:
     if unit := next((kind for kind in CHANGES if kind in columns), None):
         change = columns[unit]
         name = change.name if unit == "log2_fold_change" else f"log2 of {change.name}"
-        log2 = pd.Series(_to_log2(change.to_numpy(np.float64), unit), labels, name=name)
+        log2 = pd.Series(_to_log2(np.asarray(change, np.float64), unit), labels, name=name)
         columns["effect"] = columns["log2_fold_change"] = log2
     return columns
 
@@ -156,7 +156,7 @@ def _score(grid: Grid, columns: dict[str, _Column]) -> tuple[_Column, list[str]]
             strength[zero] = np.nanmax(strength[~zero]) + 1
             rows = listing(p.index[zero])
             notes.append(f"Ranked just beyond all others, as {p.name} is 0: {rows}.")
-        strength *= np.sign(change.to_numpy(np.float64))
+        strength *= np.sign(np.asarray(change, np.float64))
         return pd.Series(strength, p.index, name=f"signed -log10 {kind}"), notes
     score = columns.get("score") if statistic is None else statistic
     if score is not None:
@@ -172,7 +172,7 @@ def _score(grid: Grid, columns: dict[str, _Column]) -> tuple[_Column, list[str]]
 
 def _follow_change(table: str, score: _Column, change: _Column) -> tuple[_Column, list[str]]:
     """A score with the fold change's sign, if it has none of its own or the opposite one."""
-    signed = np.sign(change.to_numpy(np.float64)) * score.to_numpy(np.float64)
+    signed = np.sign(np.asarray(change, np.float64)) * score.to_numpy(np.float64)
     if not (score < 0).any():
         name = f"{score.name} with the sign of {change.name}"
         return pd.Series(signed, score.index, name=name), []

@@ -33,8 +33,11 @@ def telling_scores(
     if response.fit is None:
         return scores
     rotated = _of_samples(response, response.fit, data, draws, generator)
-    features, draw, z = (np.concatenate(pair) for pair in zip(scores, rotated, strict=True))
-    return features, draw, z
+    return (
+        np.append(scores[0], rotated[0]),
+        np.append(scores[1], rotated[1]),
+        np.append(scores[2], rotated[2]),
+    )
 
 
 def _of_samples(

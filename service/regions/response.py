@@ -88,14 +88,15 @@ class Response:
         # What is absent from one group has no finite fold change, and counts as the largest.
         largest = np.abs(effect[np.isfinite(effect)]).max(initial=0) or 1.0
         unknown = np.sign(self.table["t"].to_numpy(dtype=float)) * largest
-        return np.nan_to_num(np.where(np.isnan(effect), unknown, effect).clip(-largest, largest))
+        effect = np.where(np.isnan(effect), unknown, effect).clip(-largest, largest)
+        return np.asarray(np.nan_to_num(effect))
 
     @cached_property
     def z(self) -> Floats:
         """The signed normal score of each p-value or, in a bare ranking, of each rank."""
         if not self.is_ranking:
             p = np.nan_to_num(self.p, nan=1).clip(1e-300, 1)
-            return np.copysign(special.ndtri(p / 2), self.effect)
+            return np.asarray(np.copysign(special.ndtri(p / 2), self.effect))
         ranks = self.table["t"].rank().to_numpy()
         z = special.ndtri((ranks - 0.5) / self.table["t"].count())
         return np.where(z * self.effect > 0, z, 0.0)

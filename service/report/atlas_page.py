@@ -115,7 +115,7 @@ def _module_table(atlas: ModuleScores) -> Spec:
 
 
 def _run_table(atlas: ModuleScores) -> Spec:
-    table, moved = atlas.runs.copy(), _moved(atlas).rename(index=atlas.modules["name"]).T
+    table, moved = atlas.runs.copy(), _moved(atlas).rename(index=atlas.modules["name"].to_dict()).T
     table["modules_up"], table["modules_down"] = (_largest(moved, each, "+.1f") for each in (1, -1))
     others = atlas.similarity.mask(np.eye(len(table), dtype=bool))
     table["nearest"], table["opposite"] = (_largest(others, sign, ".2f") for sign in (1, -1))

@@ -29,7 +29,7 @@ def comparison_figures(comparison: Differences) -> dict[str, Figure]:
     figures = {"overlaps": _overlaps(comparison, noun)}
     if len(comparison.drivers):
         drivers = comparison.effects.loc[comparison.drivers.index]
-        sizes = (drivers[comparison.names] / comparison.aligned.scales).abs().max(axis=1)
+        sizes = drivers[comparison.names].abs().div(comparison.aligned.scales).max(axis=1)
         drivers = drivers.loc[sizes.sort_values(ascending=False, kind="stable").index]
         title, note = f"{noun.capitalize()} in each run", f"The effect of the {noun} of any run."
         figures["drivers"] = _grid(comparison, drivers, title, note, panels=4)

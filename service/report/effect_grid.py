@@ -37,8 +37,8 @@ def effect_grid(
     ]
     if np.isnan(effects).any():
         note += " A grey cell with a cross was not measured."
-    labels = {"names": map(_label, names), "runs": map(_label, runs)}
-    return chart(title, note, {"hconcat": panels, "spacing": 28}, **labels)
+    grid = {"hconcat": panels, "spacing": 28}
+    return chart(title, note, grid, names=map(_label, names), runs=map(_label, runs))
 
 
 def _label(text: str) -> str:

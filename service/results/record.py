@@ -28,6 +28,8 @@ class RecordedOptions(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True)
 
     phenotype: str | None = None
+    differs_by: str | None = None
+    formula: str | None = None
     ranked: bool = False
     published: bool = False
     select: str | None = None
@@ -80,6 +82,13 @@ class Record(Request):
     notes: list[str]
     warnings: list[str] = []
     """What the checks of the samples found. The answer repeats them."""
+
+    @property
+    def has_ratios(self) -> bool:
+        """Whether effects compare two groups. A slope, an interaction and a z-score do not."""
+        options = self.parameters
+        of_two_groups = not (options.phenotype or options.differs_by or options.formula)
+        return of_two_groups and self.fold_changes != "standard deviations"
 
     @computed_field  # type: ignore[prop-decorator]
     @property

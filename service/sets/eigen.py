@@ -40,7 +40,7 @@ def eigenvectors(matrix: sparse.csr_array) -> tuple[Floats, Floats]:
         matrix.toarray(order="F"), lower=True, lwork=64 * size, overwrite_a=True
     )
     announce(2, "finding its eigenvalues")
-    values, vectors = eigh_tridiagonal(diagonal, beside, lapack_driver="stevd")
+    values, vectors = eigh_tridiagonal(diagonal, beside, lapack_driver="stevd")  # type: ignore[call-overload]
     announce(3, "finding its eigenvectors")
     for start in reversed(range(0, size - 1, _REFLECTORS_AT_ONCE)):
         block = slice(start, min(start + _REFLECTORS_AT_ONCE, size - 1))

@@ -10,7 +10,7 @@ from eigenpath.client.sources import obtain_network
 from eigenpath.errors import SourceError
 from eigenpath.loader import fetch as fetching
 from eigenpath.loader.fetch import ATTEMPTS, fetch
-from eigenpath.loader.models.releases import RELEASES
+from eigenpath.loader.releases import RELEASES
 from eigenpath.server.settings import Settings
 
 CONTENT = bytes(range(256)) * 40

@@ -1,5 +1,7 @@
 """A gene run's result in two or three sentences."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -70,13 +72,11 @@ def _are(genes: pd.DataFrame, record: Record) -> str:
     return f"{'are' if len(named) > 1 else 'is'} {in_prose(named)}"
 
 
-def _change(gene: "pd.Series[object]", record: Record) -> str:
-    """Such as `up 12-fold`. A slope, an interaction and a z-score are not fold changes."""
+def _change(gene: "pd.Series[Any]", record: Record) -> str:
+    """Such as `up 12-fold`."""
     if gene.get("group"):
         return f"{gene['direction']} in {gene['group']}"
-    options = record.parameters
-    of_two_groups = not (options.phenotype or options.differs_by or options.formula)
     change = abs(gene["log2_fold_change"])
-    if of_two_groups and record.fold_changes != "standard deviations" and change < 30:
+    if record.has_ratios and change < 30:
         return f"{gene['direction']} {float(f'{2**change:.2g}'):,.10g}-fold"
     return str(gene["direction"])

@@ -26,9 +26,9 @@ def gene_result(
     within = job.within
     sets = set_table(job, sets, response.table.index)
     leading = {name: job.sets[name] for name in sets.index[sets["leading"]]}
-    covered = (
-        steps_of(job.network, within).network.nodes["genes"].keys() if job.network else {}.keys()
-    )
+    covered: frozenset[str] = frozenset()
+    if job.network:
+        covered = frozenset(steps_of(job.network, within).network.nodes["genes"])
     from_sets = 2 * len(covered & job.members) < len(job.members)
     if job.network is None or from_sets:
         found = regions_of_sets(response, sets[sets["leading"]], leading, job.titles)

@@ -1,5 +1,7 @@
 """A metabolite run's result, in a few plain sentences."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -64,11 +66,11 @@ def _strongest(changed: pd.DataFrame, record: Record) -> list[str]:
     return [f"{row['name']} ({_change(row, record)})" for _, row in first.iterrows()]
 
 
-def _change(row: "pd.Series[object]", record: Record) -> str:
+def _change(row: "pd.Series[Any]", record: Record) -> str:
     if row.get("absent_from"):
         return f"not detected in {row['absent_from']}"
     change = abs(float(row["log2_fold_change"]))
-    if record.fold_changes != "log2" or record.parameters.phenotype or np.isnan(change):
+    if record.fold_changes != "log2" or not record.has_ratios or np.isnan(change):
         return str(row["direction"])
     fold = 2**change
     return f"{row['direction']} {fold:,.{0 if fold >= 10 else 1}f}-fold"

@@ -116,7 +116,7 @@ def _ranked(
     table = pd.DataFrame(rows, columns=["id", *_COLUMNS[:-1]])
     table = table.sort_values(["score", "id"], ascending=[False, True]).drop_duplicates("id")
     # An enzyme that does the same thing by several reactions is one candidate.
-    repeated = (table["name"] + table["genes"].astype(str)).duplicated() if rows else []
-    table = table.drop(table.index[repeated]).head(_MOST).set_index("id")
+    repeated = table[["name", "genes"]].astype(str).duplicated()
+    table = table[~repeated].head(_MOST).set_index("id")
     name = network.catalogues["genes"].name
-    return table.assign(gene_names=[[name(gene) for gene in each] for each in table["genes"]])
+    return table.assign(gene_names=table["genes"].map(lambda genes: list(map(name, genes))))

@@ -1,7 +1,5 @@
 """The metabolite analysis of Yamamoto et al. (2014): tested loadings, and sets enriched in them."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -10,7 +8,7 @@ from eigenpath.analysis.job import Job
 from eigenpath.analysis.metabolites.component import choose_component
 from eigenpath.analysis.metabolites.own_tests import case_and_control
 from eigenpath.analysis.metabolites.sets import enrichment_columns, metabolite_sets
-from eigenpath.analysis.preparation.mapping import USED, merge_rows
+from eigenpath.analysis.preparation.mapping import USED, Rows, merge_rows
 from eigenpath.analysis.preparation.measurements import Measurements, prepare
 from eigenpath.analysis.preparation.normalised import Normalised
 from eigenpath.analysis.preparation.scale import TO_LOG2, detect_scale
@@ -76,9 +74,7 @@ def published_metabolites(job: Job) -> Result:
     return result.with_answer(about_metabolites(result))
 
 
-def _as_published(
-    table: Floats, rows: Mapping[str, Sequence[int]], design: Design, scale: Scale | None
-) -> Normalised:
+def _as_published(table: Floats, rows: Rows, design: Design, scale: Scale | None) -> Normalised:
     values = np.nan_to_num(merge_rows(table, rows))
     varies = np.ptp(values, axis=1) > 1e-12 * np.abs(values).max(axis=1)
     note = "As published, missing values became 0 and nothing was logged or normalised."
