@@ -74,7 +74,10 @@ def every_command(source: str, folder: Path, graph: ep.Graph) -> pd.Series:
         "runs show": (["runs", "show", "g"], partial(graph.run, "g")),
         "runs export": (["runs", "export", "g", "-o", out], lambda: graph.run("g").export(out)),
         "runs compare": (["runs", "compare", "g", "p"], partial(graph.compare, "g", "p")),
-        "runs joint": (["runs", "joint", "g", "m"], partial(graph.joint_view, "g", "m")),
+        "runs joint": (
+            ["runs", "joint", "g", "m", "--replace"],
+            partial(graph.analyze_jointly, "g", "m", replace=True),
+        ),
         "query drivers": (
             ["query", "drivers", "--param", "run=g"],
             partial(graph.query, "drivers", run="g"),
@@ -88,10 +91,6 @@ def every_command(source: str, folder: Path, graph: ep.Graph) -> pd.Series:
     for name, (arguments, call) in steps.items():
         first, again = command(*arguments)[0], command(*arguments)[0]
         times[f"`{name}`"] = f"{first:.1f} / {again:.1f} / {seconds(call, 3):.2f}"
-    elapsed, memory = command(
-        "genes", tables["genes"], *words, "--name", "g", "--resamples", 100_000
-    )
-    times["`genes --resamples 100000`"] = f"{elapsed:.1f} s, {memory:.2f} GB"
     first, again = (command("runs", "delete", name)[0] for name in "gp")
     called = seconds(partial(graph.delete_run, "m"), 1)
     times["`runs delete`"] = f"{first:.1f} / {again:.1f} / {called:.2f}"

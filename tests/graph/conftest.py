@@ -68,7 +68,9 @@ def cli():
 
     def run(*arguments, fails=False, **environment):
         command = [sys.executable, "-m", "eigenpath", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=os.environ | environment
+        )
         assert "Traceback" not in done.stderr, done.stderr
         assert bool(done.returncode) == fails, done.stderr
         return done

@@ -42,6 +42,24 @@ def test_the_demo_writes_every_file_and_no_password(cli, server, tmp_path):
     )
 
 
+def test_the_demo_leaves_a_users_own_inputs_alone(cli, tmp_path):
+    own = tmp_path / "input/counts.tsv"
+    own.parent.mkdir()
+    own.write_text("mine")
+    assert "counts.tsv" in cli("demo", "-o", tmp_path, fails=True).stderr
+    assert own.read_text() == "mine"
+
+
+def test_signs_that_a_windows_pipe_lacks_are_printed(cli, demo):
+    assert "≤" in cli("runs", "show", "demo", PYTHONIOENCODING="cp1252").stdout
+
+
+def test_enrich_refuses_an_option_that_it_would_ignore(cli, inputs):
+    table = inputs / "counts.tsv"
+    done = cli("enrich", table, "--single-sample", "--sets", table, "--threshold", 2, fails=True)
+    assert "--threshold does not apply" in done.stderr
+
+
 def test_a_runs_life(cli, inputs, tmp_path):
     analysis = [inputs / "counts.tsv", "--samples", inputs / "samples.tsv", "--network", "demo"]
     made = cli(
