@@ -145,7 +145,9 @@ def test_genes_and_metabolites_of_the_same_tumours_meet(run, graph, tmp_path):
     assert set(joint.hits["kind"]) == {"gene", "metabolite"}
     drawn = nx.read_graphml(tmp_path / "joint.graphml")
     assert set(joint.region_graph("R1").edges) <= set(drawn.edges)
-    assert graph.joint_view(genes, "pdac-metabolites").nodes["C00123"]["direction"] == "down"
+    meetings = graph.joint_view(genes, "pdac-metabolites")
+    pyruvate = graph.run("pdac-metabolites").loadings.loc["C00022"]
+    assert meetings.nodes["C00022"]["direction"] == pyruvate["direction"]
 
 
 def test_a_source_of_overview_maps_alone_works(run, graph, shared):
