@@ -1,17 +1,18 @@
 """Gene analysis of a results table, which has a score for each gene and no samples."""
 
 import numpy as np
+import pandas as pd
 
 from eigenpath.analysis.genes.drivers import gene_result
 from eigenpath.analysis.genes.set_tests import needs_wider_pool, set_columns
 from eigenpath.analysis.job import Job
-from eigenpath.analysis.preparation.effects import prepare_effects
+from eigenpath.analysis.preparation.effects import Effects, prepare_effects
 from eigenpath.errors import InputError
 from eigenpath.regions.response import Response
 from eigenpath.results.result import Result
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.membership import Membership
-from eigenpath.stats.ranked import ranked_test
+from eigenpath.stats.ranked import RankedTest, ranked_test
 
 _LIMIT = (
     "A results table has no samples, so its tests cannot control for correlation between genes, "
@@ -20,20 +21,27 @@ _LIMIT = (
 )
 
 
-def analyse_gene_ranking(job: Job) -> Result:
-    effects, cutoffs = prepare_effects(job), job.cutoffs
+def rank_sets(
+    job: Job, effects: Effects, draws: int, *, published: bool
+) -> tuple[pd.DataFrame, Membership, RankedTest]:
+    """The genes in the sets, the sets over them, and Subramanian's test of each set."""
     in_sets = effects.features.index.isin(job.members)
     genes = effects.features[in_sets]
-    ids, scores = genes.index.tolist(), genes["t"].to_numpy()
+    ids, pool = genes.index.tolist(), genes["t"].to_numpy()
     membership = Membership.of(job.sets, ids)
-    pool = scores
     if ids and needs_wider_pool(membership):
-        pool = np.append(scores, np.sort(effects.features["t"][~in_sets]))
+        pool = np.append(pool, np.sort(effects.features["t"][~in_sets]))
     if not ids or np.ptp(pool) == 0:
         raise InputError("The genes in the sets have no scores, or all the same one.")
-    resamples = job.options.resamples or 10_000
     pooled = Membership.of(job.sets, ids + [""] * (len(pool) - len(ids)))
-    test = ranked_test(pool, pooled, resamples, job.options.seed, published=False)
+    test = ranked_test(pool, pooled, draws, job.options.seed, published=published)
+    return genes, membership, test
+
+
+def analyse_gene_ranking(job: Job) -> Result:
+    effects, cutoffs = prepare_effects(job), job.cutoffs
+    resamples = job.options.resamples or 10_000
+    genes, membership, test = rank_sets(job, effects, resamples, published=False)
 
     rising = test.es > 0
     # When much has changed, no set beats the rest after correction. As with a matrix, it is then

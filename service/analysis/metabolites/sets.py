@@ -1,7 +1,5 @@
 """The sets of a metabolite run: who is in them, and whether they responded."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -10,6 +8,7 @@ from eigenpath.analysis.job import Job
 from eigenpath.analysis.tables import with_set_names
 from eigenpath.errors import InputError
 from eigenpath.readers.cells import listing
+from eigenpath.readers.headings import plain
 from eigenpath.stats.adjust import benjamini_hochberg
 from eigenpath.stats.arrays import Flags, Floats, Sets
 from eigenpath.stats.membership import Membership
@@ -92,10 +91,7 @@ def set_results(
 
 
 def _sets_of_column(wanted: str, annotations: pd.DataFrame) -> dict[str, set[str]]:
-    def folded(heading: str) -> str:
-        return re.sub(r"[\W_]+", "", heading).casefold()
-
-    columns = [heading for heading in annotations if folded(str(heading)) == folded(wanted)]
+    columns = [heading for heading in annotations if plain(str(heading)) == plain(wanted)]
     if not columns:
         raise InputError(
             f"--sets-column {wanted}: the table has no such column. Beside its values it has "

@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from eigenpath.analysis.genes.ranked import rank_sets
 from eigenpath.analysis.job import Job
 from eigenpath.analysis.preparation.effects import prepare_effects
 from eigenpath.analysis.preparation.measurements import prepare
@@ -13,14 +14,12 @@ from eigenpath.analysis.published.answer import about_genes
 from eigenpath.analysis.published.drivers import call_drivers
 from eigenpath.analysis.published.regions import with_regions
 from eigenpath.analysis.tables import centred, component_tables, gene_table, set_table, value_tables
-from eigenpath.errors import InputError
 from eigenpath.results.result import Result
 from eigenpath.stats.adjust import benjamini_hochberg, simes
 from eigenpath.stats.linear_model import fit_linear_model
 from eigenpath.stats.loadings import principal_components
 from eigenpath.stats.maxmean import maxmean_test
 from eigenpath.stats.membership import Membership
-from eigenpath.stats.ranked import ranked_test
 
 _FALSE_ALARMS = (
     "On small experiments the published recipe reports sets and drivers even when nothing "
@@ -34,7 +33,6 @@ _NO_SAMPLES = (
     "A results table has no samples, so this test cannot control for correlation between genes, "
     "and its q-values are too small for co-regulated sets. Give the matrix if you have it."
 )
-_FEWEST_GENES = 100  # with fewer in the sets, a set is ranked among the whole table
 
 
 def published_gene_samples(job: Job) -> Result:
@@ -102,25 +100,16 @@ def published_gene_samples(job: Job) -> Result:
 def published_gene_ranking(job: Job) -> Result:
     """With no samples, Subramanian's test, with its pooled q, stands in for GSA."""
     effects, cutoffs = prepare_effects(job), job.cutoffs
-    in_sets = effects.features.index.isin(job.members)
-    genes = effects.features[in_sets]
-    scores, ids = genes["t"].to_numpy(), genes.index.tolist()
-    membership = Membership.of(job.sets, ids)
-    ranking = scores
-    if ids and (len(ids) < _FEWEST_GENES or membership.sizes.max() > len(ids) / 2):
-        ranking = np.append(scores, np.sort(effects.features["t"][~in_sets]))
-    if not ids or np.ptp(ranking) == 0:
-        raise InputError("The genes in the sets have no scores, or all the same one.")
     draws = job.options.resamples or 10_000
-    in_ranking = Membership.of(job.sets, ids + [""] * (len(ranking) - len(ids)))
-    test = ranked_test(ranking, in_ranking, draws, job.options.seed, published=True)
+    genes, membership, test = rank_sets(job, effects, draws, published=True)
+    scores = genes["t"].to_numpy()
 
     leading, rising, rose = test.q <= cutoffs.set_q, test.es > 0, scores > 0
     if genes["q"].notna().any():
         moved = genes["q"].to_numpy() <= cutoffs.fdr
         evidence = f"has itself moved (q ≤ {cutoffs.fdr})"
     else:
-        moved, evidence = np.zeros(len(ids), dtype=bool), "is in the leading edge of one"
+        moved, evidence = np.zeros(len(genes), dtype=bool), "is in the leading edge of one"
         for edge in compress(test.leading_edges, leading):
             moved[edge] = scores[edge] != 0
     directions = [(leading & rising, rose), (leading & ~rising, ~rose)]
